@@ -1,0 +1,31 @@
+/* Writing files. Include <terrain/terrain.h> rather than this file. */
+#ifndef TERRAIN_EXPORT_H
+#define TERRAIN_EXPORT_H
+
+#include <terrain/evaluate.h>
+
+typedef struct terrain_export_options {
+    size_t size;
+    /* A file, whose extension picks the format, or a folder ending in '/'. Files appear by rename,
+     * so a failure leaves an older file whole. */
+    const char *path;
+    /* Instead of `path`: receives one file's bytes in order. Returning false fails the call. */
+    bool (*write)(void *user, const void *bytes, size_t count);
+    void *user;
+    /* An output's name, or "@node" or "@node.port". Default: every output for a folder; else
+     * "height", or the only output. */
+    const char *select;
+    /* "png", "png8", "f32", ... Default: by `path`, else the output's own, else "png". */
+    const char *format;
+    /* The two heights that an integer format's lowest and highest codes stand for. */
+    const double *range;
+    /* The samples to write, the observer and the profile. Default: the whole world. */
+    const terrain_request *request;
+    /* If set, receives JSON whose "files" lists each file's path, media type, size and range. */
+    char **report;
+} terrain_export_options;
+
+TERRAIN_API bool terrain_export(terrain_context *context, const terrain_graph *graph,
+                                const terrain_export_options *options, terrain_error **error);
+
+#endif

@@ -1,0 +1,58 @@
+// Lane types: one kernel source is vectors on a CPU and scalars on a GPU. The host defines LANES.
+// A program whose work is irregular defines SCALAR_PROGRAM before its includes.
+// A comparison gives -1 in vectors and 1 in scalars, so use its result only with ?:, &, | and !.
+#pragma OPENCL FP_CONTRACT OFF
+
+#ifdef SCALAR_PROGRAM
+#undef LANES
+#define LANES 1
+#endif
+
+#define PASTE_(a, b) a##b
+#define PASTE(a, b) PASTE_(a, b)
+#define INLINE static inline __attribute__((always_inline))
+
+#if LANES == 1
+#define WIDE(name) name
+#define load_lanes(pointer) (*(pointer))
+#define store_lanes(value, pointer) (*(pointer) = (value))
+#define any_lane(mask) ((mask) != 0)
+#else
+#define WIDE(name) PASTE(name, LANES)
+#define load_lanes(pointer) WIDE(vload)(0, pointer)
+#define store_lanes(value, pointer) WIDE(vstore)(value, 0, pointer)
+#define any_lane(mask) any(mask)
+#endif
+
+typedef WIDE(float) floatN;
+typedef WIDE(int) intN;
+typedef WIDE(uint) uintN;
+typedef WIDE(long) longN;
+typedef WIDE(ulong) ulongN;
+
+#define as_floatN WIDE(as_float)
+#define as_intN WIDE(as_int)
+#define as_uintN WIDE(as_uint)
+#define as_longN WIDE(as_long)
+#define as_ulongN WIDE(as_ulong)
+#define to_floatN WIDE(convert_float)
+#define to_intN WIDE(convert_int)
+#define to_uintN WIDE(convert_uint)
+#define to_longN WIDE(convert_long)
+#define to_ulongN WIDE(convert_ulong)
+
+constant int lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+#define LANE_INDEX load_lanes(lane_numbers)
+
+// data[index] for each lane.
+INLINE floatN gather(global const float *data, intN index)
+{
+    int indices[LANES];
+    float values[LANES];
+    store_lanes(index, indices);
+#pragma unroll
+    for (int lane = 0; lane < LANES; lane++) {
+        values[lane] = data[indices[lane]];
+    }
+    return load_lanes(values);
+}

@@ -1,0 +1,38 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE kernels CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*.cl")
+file(GLOB operators CONFIGURE_DEPENDS ops/*/*.c)
+
+add_custom_command(
+  OUTPUT kernel_sources.c
+  COMMAND ${CMAKE_COMMAND} -DKERNELS=${PROJECT_SOURCE_DIR}/kernels -DOUTPUT=kernel_sources.c
+          -P ${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake
+  DEPENDS ${kernels} ${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake)
+add_custom_command(
+  OUTPUT op_registry.c
+  COMMAND ${CMAKE_COMMAND} -DOPS=${CMAKE_CURRENT_SOURCE_DIR}/ops -DOUTPUT=op_registry.c
+          -P ${PROJECT_SOURCE_DIR}/cmake/RegisterOperators.cmake
+  DEPENDS ${operators} ${PROJECT_SOURCE_DIR}/cmake/RegisterOperators.cmake)
+
+pkg_check_modules(CORE REQUIRED IMPORTED_TARGET jansson libxxhash)
+add_library(terrain_objects OBJECT ${sources} kernel_sources.c op_registry.c)
+target_include_directories(terrain_objects PUBLIC . "${PROJECT_SOURCE_DIR}/include")
+target_compile_definitions(terrain_objects PUBLIC TERRAIN_VERSION="${PROJECT_VERSION}")
+target_link_libraries(terrain_objects PUBLIC PkgConfig::CORE Threads::Threads m)
+
+# A layer that needs a library or generates a file says so in its own folder.
+file(GLOB layers CONFIGURE_DEPENDS */layer.cmake)
+foreach(layer IN LISTS layers)
+  include("${layer}")
+endforeach()
+get_target_property(dependencies terrain_objects LINK_LIBRARIES)
+
+add_library(terrain SHARED $<TARGET_OBJECTS:terrain_objects>)
+set_target_properties(terrain PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+target_include_directories(terrain INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(terrain PRIVATE ${dependencies})
+add_library(terrain::terrain ALIAS terrain)
+
+# With the internal names visible, for the probe and the tests.
+add_library(terrain_internal STATIC $<TARGET_OBJECTS:terrain_objects>)
+target_link_libraries(terrain_internal PUBLIC ${dependencies})
+target_include_directories(terrain_internal PUBLIC . "${PROJECT_SOURCE_DIR}/include")

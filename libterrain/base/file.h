@@ -1,0 +1,26 @@
+// Whole files in, and files that appear by rename.
+#pragma once
+
+#include "base/error.h"
+
+#include <stdio.h>
+
+// The file's bytes and a final NUL, from malloc(). A longer file than `limit` is refused.
+char *file_read(const char *path, size_t limit, size_t *length, terrain_error **error);
+
+// A file being written beside its destination. A device or a pipe is written in place.
+typedef struct {
+    FILE *stream;
+    char *path, *temporary;
+} file_draft;
+
+// Also makes the folders that lead to `path`.
+bool file_draft_open(file_draft *draft, const char *path, terrain_error **error);
+// Each of these ends the draft. Discarding an ended or zeroed draft does nothing.
+bool file_draft_publish(file_draft *draft, terrain_error **error);
+void file_draft_discard(file_draft *draft);
+
+bool file_write(const char *path, const void *bytes, size_t count, terrain_error **error);
+
+// Makes every folder named before the last '/' of `path`.
+bool file_make_parents(const char *path, terrain_error **error);

@@ -1,0 +1,18 @@
+// Text that is the same in every locale. Returned strings come from malloc(), or are NULL.
+#pragma once
+
+#include "base/error.h"
+
+#include <jansson.h>
+#include <locale.h>
+#include <stdarg.h>
+
+// Between these two, this thread reads and writes numbers with a decimal point.
+locale_t c_locale_enter(void);
+void c_locale_leave(locale_t previous);
+
+char *text_format(const char *format, ...) PRINTF_LIKE(1);
+char *text_format_list(const char *format, va_list arguments);
+
+// Takes over `json`, which is NULL if building it ran out of memory.
+char *text_from_json(json_t *json, terrain_error **error);

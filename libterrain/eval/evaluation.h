@@ -1,0 +1,53 @@
+// One caller's use of a context and a graph, on one thread. It keeps world operators' solutions
+// from one read to the next, splits reads into tiles that fit, and moves to the next device when
+// one fails.
+#pragma once
+
+#include "graph/graph.h"
+#include "ops/call.h"
+
+#include <terrain/context.h>
+
+typedef struct evaluation evaluation;
+
+// The graph and the observer must outlive it.
+evaluation *evaluation_begin(terrain_context *context, const graph *source,
+                             const terrain_observer *observer, bool profile, terrain_error **error);
+void evaluation_end(evaluation *self);
+
+// Says how many samples all reads will cover together, so that progress runs from 0 to 1 once and
+// a long stream does not flush the cache. Without it each read counts alone.
+void evaluation_expect(evaluation *self, double samples);
+
+typedef struct {
+    node_link link;
+    // Three floats a sample instead of one. A colour always has four.
+    bool normals;
+    float *samples;
+    // In bytes; 0 means packed.
+    size_t sample_stride, row_stride;
+} evaluation_target;
+
+bool evaluation_read(evaluation *self, window area, const evaluation_target *targets, size_t count,
+                     terrain_error **error);
+
+// `points` are x, y pairs in metres. Operators that need neighbours run on `grid`.
+bool evaluation_read_points(evaluation *self, lattice grid, const double *points,
+                            size_t point_count, const evaluation_target *targets, size_t count,
+                            terrain_error **error);
+
+// The data of a port of shapes, solved for `area`. It lives as long as the evaluation.
+bool evaluation_read_data(evaluation *self, node_link link, window area, const void **bytes,
+                          size_t *size, terrain_error **error);
+
+// Runs kernels of the caller's own on `links` evaluated over `area`. `job` gets a live call with no
+// node, and runs again if its device fails.
+typedef void evaluation_job(op_call *call, const field *inputs, void *user);
+bool evaluation_run_job(evaluation *self, window area, const node_link *links, size_t count,
+                        evaluation_job *job, void *user, terrain_error **error);
+
+// {"device": ..., "nodes": [{"node", "op", "seconds", "samples", "cached"}, ...]}, slowest first.
+json_t *evaluation_profile(const evaluation *self);
+
+// Bytes of memory that the context was given.
+uint64_t evaluation_memory(const evaluation *self);

@@ -1,0 +1,79 @@
+// What an operator's `run` and `solve` can do.
+//
+// `run` is called twice. While planning, inputs and buffers are only noted and nothing is
+// launched, which tells the planner what the operator needs and costs. So `run` must ask for the
+// same inputs in the same order both times, and keep other work behind op_is_live().
+// `solve` is called once, live, and its inputs are evaluated as it asks for them.
+//
+// Failure is sticky: after the first, every function here does nothing, so an operator checks
+// op_is_live() only before it uses data on the host. All memory handed out belongs to the call.
+#pragma once
+
+#include "ops/field.h"
+#include "ops/node.h"
+
+struct op_call {
+    const node *node;
+    const world *world;
+    // What to compute. In `solve`, the solved window.
+    domain domain;
+    // 0 for the operator's ports; above that, a stage that it asked of itself.
+    int stage;
+    struct op_call_state *state;
+};
+
+// Neither planning nor failed.
+bool op_is_live(const op_call *call);
+// For functions that report through an error; storing one there fails the call.
+terrain_error **op_error(op_call *call);
+// Live only. Results must not depend on it.
+const device_traits *op_device(const op_call *call);
+// How far `solve` has come, from 0 to 1.
+void op_progress(op_call *call, double fraction);
+const terrain_observer *op_observer(const op_call *call);
+
+// Settings.
+
+double op_number(const op_call *call, const char *setting);
+// An integer, a boolean or a choice's index.
+int op_integer(const op_call *call, const char *setting);
+bool op_is_linked(const op_call *call, const char *setting);
+
+// Inputs. They are read-only, may be constant, and may be views of larger buffers.
+
+field op_input(op_call *call, const char *setting);
+field op_input_on(op_call *call, const char *setting, window area);
+field op_input_at(op_call *call, const char *setting, domain where);
+
+// One of the results of the operator's own `run` at a later stage. Coarse-to-fine operators make
+// each level a stage, so that requests share it. `result` is below OP_MOST_PORTS.
+field op_stage(op_call *call, int stage, int result, window area);
+
+// The call's samples, moved to the positions that `run` stores in op_positions_output() at a later
+// stage. They must lie within `reach`. The caller may change the result's lattice.
+domain op_displaced(op_call *call, int stage, bounds reach);
+
+// Outputs.
+
+bool op_wants(const op_call *call, const char *port);
+// A fresh field on the call's domain. If nobody wants the port it has no buffer, and STORE skips it.
+field op_output(op_call *call, const char *port);
+// Gives an input or scratch that covers the call's window as a port, without copying.
+void op_give(op_call *call, const char *port, field samples);
+// The same, for a result of a stage.
+void op_give_result(op_call *call, int result, field samples);
+field op_positions_output(op_call *call);
+
+// Memory. Contents start undefined.
+
+field op_scratch(op_call *call, window area);
+field op_scratch_planes(op_call *call, window area, int planes);
+device_buffer *op_buffer(op_call *call, size_t bytes);
+device_buffer *op_upload(op_call *call, const void *data, size_t bytes);
+// Lets go of a scratch or buffer before the call ends, to lower the peak.
+void op_drop(op_call *call, device_buffer *buffer);
+
+// Transfers, which wait for the device. Host rows are packed. Each returns op_is_live().
+bool op_read(op_call *call, device_buffer *from, size_t offset, void *to, size_t bytes);
+bool op_read_field(op_call *call, field from, void *to);
+bool op_write_field(op_call *call, field to, const void *from);

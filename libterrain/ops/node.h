@@ -1,0 +1,94 @@
+// An operator with its settings, after parameters, formulas and subgraphs have been resolved.
+// Nodes do not change once loaded.
+#pragma once
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "ops/op.h"
+
+#include <terrain/graph.h>
+
+#include <jansson.h>
+
+typedef struct {
+    const node *node;
+    int port;
+} node_link;
+
+typedef struct {
+    // The graph states it.
+    bool given;
+    // `link.node` is NULL unless the setting is linked.
+    node_link link;
+    // A number, an integer, 0 or 1, a choice's index, a pair, or sRGB and alpha from 0 to 1.
+    double numbers[4];
+    // A curve's rows of (x, y), or a gradient's of (x, r, g, b, a).
+    const double *rows;
+    size_t row_count;
+    // A formula, or a file's name as the graph wrote it.
+    const char *text;
+    // Where that file is.
+    const char *path;
+    // Points, with parameters and formulas already replaced by numbers.
+    const json_t *json;
+} node_value;
+
+// A raster's own grid, for "world": {"from": ...}.
+typedef struct {
+    window window;
+    // Its place on Earth (io/georeference.h), or NULL.
+    const struct georeference *georeference;
+} node_grid;
+
+struct node {
+    const op *op;
+    // For people: "island/peaks" inside a subgraph. It never affects a result.
+    const char *name;
+    // Of the node as written, for errors.
+    error_place place;
+    // Its place in the graph's list, in which inputs come before their readers.
+    size_t index;
+    // One for each of the operator's settings.
+    const node_value *values;
+    // Of the graph, the subgraph instances around it and its own setting.
+    uint32_t seed;
+    // Of all that decides its samples at a position: operator, revision, values, inputs' keys, the
+    // seed if it has that setting, and the world if it is a world operator. `load` adds whatever
+    // else it depends on, such as a file's contents.
+    hash key;
+    // These two are for `load` to set.
+    void *data;
+    const node_grid *grid;
+};
+
+struct world {
+    // The samples of a plain build, from column 0 and row 0.
+    window window;
+    // Its edges. With cell layout they lie half a step outside the outermost samples.
+    bounds bounds;
+    bool vertex_layout;
+    bool endless;
+    bool has_anchor;
+    double longitude, latitude;
+    // Of the import that it was taken from, or NULL; the import's own grid is `source`.
+    const struct georeference *georeference;
+    window source;
+};
+
+struct node_loader {
+    // NULL while loading the node that the world is taken from.
+    const world *world;
+    // With defaults filled in.
+    const terrain_limits *limits;
+    const terrain_observer *observer;
+    // Errors must show no path and quote no file's content.
+    bool confidential;
+};
+
+// The setting must exist.
+const node_value *node_value_of(const node *self, const char *setting);
+double node_number(const node *self, const char *setting);
+
+// Adds a problem that points at one of the node's settings.
+bool node_fail(const node *self, const char *setting, terrain_error **error, terrain_status status,
+               const char *format, ...) PRINTF_LIKE(5);

@@ -1,0 +1,44 @@
+// What an operator's `solve` leaves behind. It is cached by the node's key, shared between threads
+// and never changed.
+#pragma once
+
+#include "ops/call.h"
+
+enum { SOLUTION_SLOTS = 12 };
+
+// Bytes on the host. They hold no pointers, so that they can be baked.
+typedef struct {
+    void *bytes;
+    size_t size;
+} solution_data;
+
+// Slots below OP_MOST_PORTS belong to the ports of that index, where there are such ports. A port
+// of shapes keeps them in `data`. The other slots are the operator's to use.
+typedef struct {
+    field fields[SOLUTION_SLOTS];
+    device_buffer *buffers[SOLUTION_SLOTS];
+    solution_data data[SOLUTION_SLOTS];
+    // The input on the solved lattice, if a port reshapes it.
+    field original;
+} solution;
+
+// In `solve`. All ports must be kept, wanted or not: op_give() and op_output() do that for fields.
+void op_keep_field(op_call *call, int slot, field samples);
+void op_keep_buffer(op_call *call, int slot, device_buffer *buffer);
+// Takes over `bytes`, which come from malloc(); NULL fails the call for lack of memory.
+void op_keep_data(op_call *call, int slot, void *bytes, size_t size);
+// By default the original is `input` on the solved window; this saves evaluating it again.
+void op_keep_original(op_call *call, field input);
+
+// In `run`: the node's own solution. It is empty while planning.
+const solution *op_solution(const op_call *call);
+
+// In `solve` or `run`: the data of the port that a setting links to. Empty while planning, and if
+// the setting is not linked.
+solution_data op_input_data(const op_call *call, const char *setting);
+
+// The world at the node's `cell` setting, if it has one, or what its `solved_window` says.
+window op_solved_window(const node *self, const world *place);
+
+// The `run` of a world operator that has none: gives each wanted port from the solution.
+void op_run_solved(op_call *call);

@@ -1,6 +1,8 @@
 # Writes OUTPUT, a C file that holds every program under KERNELS with its includes expanded.
 # A program is a .cl file outside any lib/; a file that only one family includes is in FAMILY/lib/.
 
+cmake_policy(SET CMP0057 NEW)
+
 function(expand file result)
   file(READ "${KERNELS}/${file}" text)
   set(original "${text}")
@@ -23,7 +25,6 @@ function(expand file result)
   set(${result} "${text}" PARENT_SCOPE)
 endfunction()
 
-cmake_policy(SET CMP0057 NEW)
 file(GLOB_RECURSE programs RELATIVE "${KERNELS}" "${KERNELS}/*.cl")
 list(FILTER programs EXCLUDE REGEX "(^|/)lib/")
 set(code "#include \"device/sources.h\"\n\nconst kernel_source kernel_sources[] = {\n")

@@ -22,6 +22,8 @@ typedef struct {
     // What all live and pooled buffers may hold together, and what one may.
     uint64_t memory, largest_buffer;
     uint64_t local_memory;
+    // The `work` that takes this device about 20 ms: the most that one launch should hold.
+    double launch_work;
 } device_traits;
 
 const device_traits *device_traits_of(const device *self);

@@ -1,0 +1,10 @@
+// The machine that the devices are in.
+#pragma once
+
+#include "base/hash.h"
+
+// Differs between CPU models, whose compiled programs must not mix in a shared home folder.
+hash host_processor(void);
+
+// Bytes of RAM, or the tightest limit of this process's control groups if that is less.
+uint64_t host_memory(void);

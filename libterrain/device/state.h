@@ -1,0 +1,89 @@
+// The inside of a device, shared by the files of this folder.
+#pragma once
+
+#include "device/device.h"
+#include "device/discovery.h"
+#include "device/sources.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+struct device_buffer {
+    device *owner;
+    cl_mem memory;
+    size_t bytes, capacity;
+    atomic_int references;
+};
+
+enum { MOST_IDLE_BUFFERS = 512 };
+
+typedef struct {
+    pthread_mutex_t lock;
+    // Oldest first.
+    device_buffer *idle[MOST_IDLE_BUFFERS];
+    size_t idle_count;
+    uint64_t live_bytes, idle_bytes, peak_bytes;
+    atomic_uint allocations;
+} buffer_pool;
+
+// Page-locked host memory, which a discrete GPU fills several times faster than any other.
+typedef struct {
+    pthread_mutex_t lock;
+    cl_mem memory;
+    char *bytes;
+} staging_area;
+
+typedef struct {
+    const char *name;
+    cl_kernel kernel;
+} named_kernel;
+
+typedef struct {
+    const kernel_source *source;
+    pthread_mutex_t lock;
+    cl_program built;
+    // Why it will not build, so that it is tried once.
+    char *failure;
+    LIST_OF(named_kernel) kernels;
+} device_program;
+
+typedef struct {
+    // Also guards every kernel's arguments.
+    pthread_mutex_t lock;
+    // The end of the last full slice of work, and the work enqueued since.
+    cl_event slice_end;
+    double work;
+} launch_pacer;
+
+typedef struct {
+    // Each may be zero, for its default.
+    uint64_t memory;
+    double work_per_second;
+    bool is_exact;
+    // Outlives the device; may be NULL.
+    const char *cache_folder;
+} device_setup;
+
+struct device {
+    device_info info;
+    device_setup setup;
+    device_traits traits;
+    cl_context context;
+    cl_command_queue queue;
+    buffer_pool pool;
+    staging_area staging;
+    launch_pacer pacer;
+    device_program *programs;
+    size_t program_count;
+};
+
+device *device_open(const device_info *info, device_setup setup, terrain_error **error);
+void device_close(device *self);
+
+void buffer_pool_empty(buffer_pool *pool);
+void staging_free(device *self);
+
+bool programs_create(device *self);
+void programs_free(device *self);
+// Builds the launch's program if need be. The kernel belongs to the device.
+cl_kernel programs_kernel(device *self, const device_launch *launch, terrain_error **error);

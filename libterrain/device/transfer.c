@@ -1,0 +1,185 @@
+// Copies between the host and a device. A driver copies on one thread, so large reads go through
+// memory that the host can see, and all cores share the copying and the page faults.
+#include "base/parallel.h"
+#include "device/state.h"
+
+#include <string.h>
+
+enum { LARGE_READ = 8 << 20, STAGING_HALF = 16 << 20, BYTES_PER_JOB = 2 << 20 };
+
+static const char READING[] = "reading from the device";
+
+typedef struct {
+    const char *from;
+    char *to;
+    size_t from_pitch, to_pitch, row_bytes, rows;
+} row_copy;
+
+static size_t rows_per_job(const row_copy *copy)
+{
+    return BYTES_PER_JOB / copy->row_bytes + 1;
+}
+
+static void copy_band(void *shared, size_t index)
+{
+    const row_copy *copy = shared;
+    size_t band = rows_per_job(copy);
+    for (size_t row = index * band; row < (index + 1) * band && row < copy->rows; row++) {
+        memcpy(copy->to + row * copy->to_pitch, copy->from + row * copy->from_pitch,
+               copy->row_bytes);
+    }
+}
+
+static void copy_rows(row_copy copy)
+{
+    parallel_for((copy.rows - 1) / rows_per_job(&copy) + 1, copy_band, &copy);
+}
+
+static size_t span_of(device_region region)
+{
+    return (region.rows - 1) * region.pitch + region.row_bytes;
+}
+
+static bool is_contiguous(device_region region, size_t host_pitch)
+{
+    return region.rows == 1 || (region.pitch == region.row_bytes && host_pitch == region.pitch);
+}
+
+// Blocks unless it is given an event.
+static cl_int enqueue_read(device_region from, void *to, size_t to_pitch, cl_event *done)
+{
+    cl_command_queue queue = from.buffer->owner->queue;
+    if (is_contiguous(from, to_pitch)) {
+        return clEnqueueReadBuffer(queue, from.buffer->memory, !done, from.offset, span_of(from),
+                                   to, 0, NULL, done);
+    }
+    size_t origin[3] = {from.offset % from.pitch, from.offset / from.pitch, 0};
+    size_t extent[3] = {from.row_bytes, from.rows, 1};
+    return clEnqueueReadBufferRect(queue, from.buffer->memory, !done, origin, (size_t[3]){0},
+                                   extent, from.pitch, 0, to_pitch, 0, to, 0, NULL, done);
+}
+
+static cl_int read_mapped(device_region from, void *to, size_t to_pitch)
+{
+    cl_command_queue queue = from.buffer->owner->queue;
+    cl_int code;
+    void *mapped = clEnqueueMapBuffer(queue, from.buffer->memory, CL_TRUE, CL_MAP_READ, from.offset,
+                                      span_of(from), 0, NULL, NULL, &code);
+    if (code != CL_SUCCESS) {
+        return code;
+    }
+    copy_rows((row_copy){mapped, to, from.pitch, to_pitch, from.row_bytes, from.rows});
+    return clEnqueueUnmapMemObject(queue, from.buffer->memory, mapped, 0, NULL, NULL);
+}
+
+static bool staging_prepare(device *self)
+{
+    staging_area *staging = &self->staging;
+    if (!staging->memory) {
+        staging->memory = clCreateBuffer(self->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
+                                         2 * STAGING_HALF, NULL, NULL);
+    }
+    if (staging->memory && !staging->bytes) {
+        staging->bytes =
+            clEnqueueMapBuffer(self->queue, staging->memory, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                               2 * STAGING_HALF, 0, NULL, NULL, NULL);
+    }
+    return staging->bytes;
+}
+
+void staging_free(device *self)
+{
+    staging_area *staging = &self->staging;
+    if (staging->bytes) {
+        clEnqueueUnmapMemObject(self->queue, staging->memory, staging->bytes, 0, NULL, NULL);
+    }
+    if (staging->memory) {
+        clReleaseMemObject(staging->memory);
+    }
+}
+
+// The device fills one half of the staging area while the host empties the other.
+static cl_int read_staged(device_region from, char *to, size_t to_pitch)
+{
+    device *self = from.buffer->owner;
+    size_t band = STAGING_HALF / from.row_bytes;
+    cl_int code = CL_SUCCESS;
+    cl_event arrived = NULL;
+    row_copy waiting = {0};
+    for (size_t row = 0; arrived || row == 0; row += band) {
+        cl_event next = NULL;
+        row_copy coming = {0};
+        if (row < from.rows && code == CL_SUCCESS) {
+            char *half = self->staging.bytes + row / band % 2 * STAGING_HALF;
+            device_region part = from;
+            part.offset += row * from.pitch;
+            part.rows = from.rows - row < band ? from.rows - row : band;
+            code = enqueue_read(part, half, part.row_bytes, &next);
+            clFlush(self->queue);
+            coming = (row_copy){half,     to + row * to_pitch, part.row_bytes,
+                                to_pitch, part.row_bytes,      part.rows};
+        }
+        if (arrived) {
+            cl_int waited = clWaitForEvents(1, &arrived);
+            clReleaseEvent(arrived);
+            code = code == CL_SUCCESS ? waited : code;
+            copy_rows(waiting);
+        }
+        arrived = next;
+        waiting = coming;
+    }
+    return code;
+}
+
+static cl_int read_large(device_region from, void *to, size_t to_pitch)
+{
+    device *self = from.buffer->owner;
+    if (self->info.is_cpu) {
+        return read_mapped(from, to, to_pitch);
+    }
+    pthread_mutex_lock(&self->staging.lock);
+    cl_int code = staging_prepare(self) ? read_staged(from, to, to_pitch)
+                                        : enqueue_read(from, to, to_pitch, NULL);
+    pthread_mutex_unlock(&self->staging.lock);
+    return code;
+}
+
+// Memory is committed at first use, so the pool may hold what a smaller attempt will need.
+static bool check_transfer(device *self, cl_int code, const char *action, terrain_error **error)
+{
+    if (code != CL_SUCCESS) {
+        buffer_pool_empty(&self->pool);
+    }
+    return opencl_check(code, action, error);
+}
+
+bool device_read(device_region from, void *to, size_t to_pitch, terrain_error **error)
+{
+    if (!from.rows || !from.row_bytes) {
+        return true;
+    }
+    bool is_large = from.rows * from.row_bytes >= LARGE_READ && from.row_bytes <= BYTES_PER_JOB;
+    cl_int code =
+        is_large ? read_large(from, to, to_pitch) : enqueue_read(from, to, to_pitch, NULL);
+    return check_transfer(from.buffer->owner, code, READING, error);
+}
+
+bool device_write(device_region to, const void *from, size_t from_pitch, terrain_error **error)
+{
+    if (!to.rows || !to.row_bytes) {
+        return true;
+    }
+    device *self = to.buffer->owner;
+    cl_int code;
+    if (is_contiguous(to, from_pitch)) {
+        code = clEnqueueWriteBuffer(self->queue, to.buffer->memory, CL_TRUE, to.offset, span_of(to),
+                                    from, 0, NULL, NULL);
+    } else {
+        size_t origin[3] = {to.offset % to.pitch, to.offset / to.pitch, 0};
+        size_t extent[3] = {to.row_bytes, to.rows, 1};
+        code = clEnqueueWriteBufferRect(self->queue, to.buffer->memory, CL_TRUE, origin,
+                                        (size_t[3]){0}, extent, to.pitch, 0, from_pitch, 0, from, 0,
+                                        NULL, NULL);
+    }
+    return check_transfer(self, code, "writing to the device", error);
+}

@@ -44,6 +44,27 @@ typedef struct {
     bounds bounds;
 } domain;
 
+static inline int64_t lesser(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline int64_t greater(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+// By a positive divisor.
+static inline int64_t divide_down(int64_t value, int64_t divisor)
+{
+    return value / divisor - (value % divisor < 0);
+}
+
+static inline int64_t divide_up(int64_t value, int64_t divisor)
+{
+    return -divide_down(-value, divisor);
+}
+
 bool lattice_equal(lattice a, lattice b);
 double lattice_spacing_x(lattice grid);
 double lattice_spacing_y(lattice grid);
@@ -63,6 +84,8 @@ bool window_is_empty(window area);
 bool window_equal(window a, window b);
 // False if their lattices differ.
 bool window_contains(window outer, window inner);
+// No sample lies past FARTHEST_METRES.
+bool window_is_within_reach(window area);
 window window_grow(window area, int64_t columns, int64_t rows);
 // These two take windows of one lattice. An intersection may be empty.
 window window_union(window a, window b);

@@ -21,6 +21,7 @@ op_argument arg_long(int64_t value);
 op_argument arg_float(double value);
 op_argument arg_int2(int32_t x, int32_t y);
 op_argument arg_long2(int64_t x, int64_t y);
+op_argument arg_long4(int64_t x, int64_t y, int64_t z, int64_t w);
 op_argument arg_float2(double x, double y);
 op_argument arg_float4(double x, double y, double z, double w);
 // A global pointer.
@@ -38,6 +39,8 @@ op_argument arg_spacing(window area);
 // float2 for a pair or range; float4 for a colour; a global float pointer to the rows and an int
 // that counts them for a curve or gradient. Returns how many arguments it stored: 1 or 2.
 size_t op_setting_argument(op_call *call, const char *setting, op_argument *arguments);
+// The same, for a setting that takes one.
+op_argument arg_setting(op_call *call, const char *setting);
 
 typedef struct {
     int64_t columns, rows;

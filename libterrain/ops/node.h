@@ -89,6 +89,6 @@ struct node_loader {
 const node_value *node_value_of(const node *self, const char *setting);
 double node_number(const node *self, const char *setting);
 
-// Adds a problem that points at one of the node's settings.
+// Adds a problem that points at one of the node's settings, or with NULL at the node.
 bool node_fail(const node *self, const char *setting, terrain_error **error, terrain_status status,
                const char *format, ...) PRINTF_LIKE(5);

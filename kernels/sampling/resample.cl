@@ -1,0 +1,100 @@
+#include "lib/maths.cl"
+#include "lib/position.cl"
+
+// As op_interpolation.
+enum { CUBIC, LINEAR, NEAREST };
+
+// Splits a distance from the source's first sample into whole steps and a fraction. Both are
+// exact, so they do not depend on which sample is the first. `divider` holds the step, the shift
+// that leaves it 31 bits, 2^61 over that, and the last index.
+INLINE intN split(longN distance, long4 divider, floatN *fraction)
+{
+    long step = divider.x;
+    longN shifted = divider.y >= 0 ? distance >> divider.y : distance << -divider.y;
+    longN whole = scale_coordinate(shifted, divider.z) >> 29;
+    longN rest = distance - whole * step;
+    for (int correction = 0; correction < 2; correction++) {
+        longN by = rest < 0 ? (longN)-1 : rest >= step ? (longN)1 : (longN)0;
+        whole += by;
+        rest -= rest < 0 ? (longN)-step : rest >= step ? (longN)step : (longN)0;
+    }
+    *fraction = to_metres(rest) / to_metres((longN)step);
+    return to_intN(whole);
+}
+
+INLINE floatN catmull_rom(floatN a, floatN b, floatN c, floatN d, floatN t)
+{
+    floatN before = a - b;
+    floatN next = c - b;
+    floatN after = d - b;
+    floatN cubic = fma(next, (floatN)-3.0f, after - before);
+    floatN square = fma(next, (floatN)4.0f, fma(before, (floatN)2.0f, -after));
+    return fma(0.5f * t, fma(fma(cubic, t, square), t, next - before), b);
+}
+
+// A void neighbour takes the nearest sample's value, so that voids grow no moat.
+INLINE floatN tap(global const float *source, intN index, floatN nearest)
+{
+    floatN value = gather(source, index);
+    return is_void(value) ? nearest : value;
+}
+
+kernel void resample(GRID, POSITIONS, OUTPUT(result), FIELD(source), long4 edges, long4 across,
+                     long4 down, int method)
+{
+    EACH_VECTOR;
+    floatN tx;
+    floatN ty;
+    intN x = split(clamp_coordinate(POSITION_X, edges.x, edges.z) - edges.x, across, &tx);
+    intN y = split(edges.w - clamp_coordinate(POSITION_Y, edges.y, edges.w), down, &ty);
+    intN xs[4];
+    intN ys[4];
+#pragma unroll
+    for (int i = 0; i < 4; i++) {
+        xs[i] = min(max(x + (i - 1), 0), (int)across.w);
+        ys[i] = INDEX(source, 0, min(max(y + (i - 1), 0), (int)down.w));
+    }
+    floatN nearest = gather(source, (tx < 0.5f ? xs[1] : xs[2]) + (ty < 0.5f ? ys[1] : ys[2]));
+    floatN value = nearest;
+    if (method == LINEAR) {
+        floatN rows[2];
+#pragma unroll
+        for (int i = 0; i < 2; i++) {
+            floatN west = tap(source, ys[i + 1] + xs[1], nearest);
+            rows[i] = fma(tx, tap(source, ys[i + 1] + xs[2], nearest) - west, west);
+        }
+        value = fma(ty, rows[1] - rows[0], rows[0]);
+    } else if (method == CUBIC) {
+        floatN rows[4];
+        for (int i = 0; i < 4; i++) {
+            rows[i] = catmull_rom(
+                tap(source, ys[i] + xs[0], nearest), tap(source, ys[i] + xs[1], nearest),
+                tap(source, ys[i] + xs[2], nearest), tap(source, ys[i] + xs[3], nearest), tx);
+        }
+        value = catmull_rom(rows[0], rows[1], rows[2], rows[3], ty);
+    }
+    STORE(result, (is_void(nearest) | ((tx == 0.0f) & (ty == 0.0f))) ? nearest : value);
+}
+
+// Exactly the input where nothing changed, and exactly `changed` on the solved lattice.
+kernel void add_change(GRID, OUTPUT(result), FIELD(input), FIELD(original), FIELD(changed))
+{
+    EACH_VECTOR;
+    floatN here = LOAD(input);
+    floatN before = LOAD(original);
+    floatN after = LOAD(changed);
+    floatN value = ((after == before) | is_void(before)) ? here : after + (here - before);
+    STORE(result, (is_void(here) & is_void(before)) ? after : value);
+}
+
+kernel void zero_outside(GRID, POSITIONS, OUTPUT(result), FIELD(samples), long4 edges)
+{
+    EACH_VECTOR;
+    longN x = POSITION_X;
+    longN y = POSITION_Y;
+    // A step is rounded, which can put a vertex on the edge a millimetre outside it.
+    const long slack = 1L << 22;
+    longN inside = (x >= edges.x - slack) & (y >= edges.y - slack) & (x <= edges.z + slack) &
+                   (y <= edges.w + slack);
+    STORE(result, to_intN(inside) != 0 ? LOAD(samples) : (floatN)0.0f);
+}

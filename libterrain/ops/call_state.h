@@ -1,0 +1,59 @@
+// The other side of call.h: how the planner and the runner drive a call. Not for operators.
+#pragma once
+
+#include "ops/solution.h"
+
+// An input, or a stage of the node itself, that a call asks for.
+typedef struct {
+    node_link link;
+    int stage;
+    domain domain;
+    // It is the positions that the stage stores.
+    bool is_positions;
+} op_request;
+
+typedef struct {
+    // Planning notes the request, and returns a field without a buffer.
+    field (*input)(op_call *call, op_request *request);
+    const solution *(*solution_of)(const op_call *call, const node *solved);
+} op_driver;
+
+struct op_call_state {
+    const op_driver *driver;
+    void *user;
+    // NULL while planning.
+    device *device;
+    const terrain_observer *observer;
+    // What the observer is told between launches.
+    const char *activity;
+    double fraction;
+
+    // A bit for each port or result.
+    unsigned wanted;
+    field results[OP_MOST_PORTS];
+    // Of the call's domain, if it has any.
+    field positions;
+    // Set in `solve`.
+    solution *solving;
+
+    terrain_error *error;
+    LIST_OF(device_buffer *) owned;
+    // What the call has allocated and launched, or would have.
+    double bytes, work;
+};
+
+// Keeps a reference until the call ends.
+void op_call_own(op_call *call, device_buffer *buffer);
+// Releases the call's memory, and moves its failure, if it had one, into `error`.
+bool op_call_end(op_call *call, terrain_error **error);
+
+// The operator's `run`, or what it has by default.
+void op_call_run(op_call *call);
+// Its `solve`, into `state->solving`.
+void op_call_solve(op_call *call);
+
+// The call's samples of a port that can only be computed on windows.
+void op_call_interpolate(op_call *call);
+
+size_t solution_bytes(const solution *self);
+void solution_clear(solution *self);

@@ -1,0 +1,96 @@
+#include "ops/sampling.h"
+
+#include "ops/launch.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { EXTREMES_BLOCK = 64 };
+
+void op_copy(op_call *call, field to, field from)
+{
+    for (int plane = 0; plane < to.planes; plane++) {
+        OP_LAUNCH(call, "sampling/copy", "copy_cells", each_vector(to.window),
+                  arg_field(field_plane(to, plane)), arg_field(field_plane(from, plane)));
+    }
+}
+
+field op_clone(op_call *call, field from)
+{
+    field clone = op_scratch_planes(call, from.window, from.planes ? from.planes : 1);
+    op_copy(call, clone, from);
+    return clone;
+}
+
+void op_clear(op_call *call, device_buffer *buffer, size_t words, uint32_t value)
+{
+    OP_LAUNCH(call, "sampling/copy", "clear_words", weighing(each_item((int64_t)words), 1),
+              arg_buffer(buffer), arg_uint(value));
+}
+
+// How a kernel divides a coordinate by `step`: the multiplier has 31 bits, like the shifted step.
+static op_argument divider(coordinate step, int64_t last)
+{
+    int shift = ilogb((double)step) - 30;
+    return arg_long4(step, shift, llrint(ldexp(1, 61 + shift) / (double)step), last);
+}
+
+static field resample(op_call *call, field source, op_interpolation method, window area,
+                      op_argument positions)
+{
+    if (op_is_live(call) && !source.buffer) {
+        return field_constant(area, source.constant);
+    }
+    field result = op_scratch_planes(call, area, source.planes ? source.planes : 1);
+    window from = window_is_empty(source.window) ? area : source.window;
+    bounds edges = window_bounds(from);
+    for (int plane = 0; plane < result.planes; plane++) {
+        OP_LAUNCH(call, "sampling/resample", "resample", weighing(each_vector(area), 12), positions,
+                  arg_field(field_plane(result, plane)), arg_field(field_plane(source, plane)),
+                  arg_long4(edges.west, edges.south, edges.east, edges.north),
+                  divider(from.lattice.step_x, from.columns - 1),
+                  divider(from.lattice.step_y, from.rows - 1), arg_int((int32_t)method));
+    }
+    return result;
+}
+
+field op_resample_on(op_call *call, field source, op_interpolation method, window area)
+{
+    if (window_contains(source.window, area)) {
+        return field_crop(source, area);
+    }
+    return resample(call, source, method, area, arg_window(area));
+}
+
+field op_resample(op_call *call, field source, op_interpolation method)
+{
+    if (!call->domain.positions) {
+        return op_resample_on(call, source, method, call->domain.window);
+    }
+    return resample(call, source, method, call->domain.window, arg_positions(call));
+}
+
+bool op_extremes(op_call *call, field samples, float *least, float *greatest)
+{
+    window area = samples.window;
+    int64_t across = divide_up(area.columns, EXTREMES_BLOCK);
+    size_t count = (size_t)(across * divide_up(area.rows, EXTREMES_BLOCK));
+    float(*blocks)[2] = calloc(count, sizeof *blocks);
+    if (!blocks) {
+        return fail_no_memory(op_error(call));
+    }
+    device_buffer *found = op_buffer(call, count * sizeof *blocks);
+    op_grid grid = {area.columns, area.rows, EXTREMES_BLOCK, EXTREMES_BLOCK, 1};
+    OP_LAUNCH(call, "sampling/copy", "block_extremes", grid, arg_buffer(found), arg_field(samples),
+              arg_int(EXTREMES_BLOCK), arg_int((int32_t)across));
+    bool ok = op_read(call, found, 0, blocks, count * sizeof *blocks);
+    *least = *greatest = NAN;
+    for (size_t i = 0; ok && i < count; i++) {
+        if (blocks[i][0] <= blocks[i][1]) {
+            *least = fminf(*least, blocks[i][0]);
+            *greatest = fmaxf(*greatest, blocks[i][1]);
+        }
+    }
+    free(blocks);
+    return ok;
+}

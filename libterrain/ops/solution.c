@@ -1,0 +1,174 @@
+#include "ops/call_state.h"
+
+#include "ops/launch.h"
+#include "ops/sampling.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static void keep_buffer(device_buffer **slot, device_buffer *buffer)
+{
+    device_buffer_retain(buffer);
+    device_buffer_release(*slot);
+    *slot = buffer;
+}
+
+// After a failure a field's buffer may be gone.
+static void keep_field(op_call *call, field *slot, field samples)
+{
+    if (op_is_live(call)) {
+        keep_buffer(&slot->buffer, samples.buffer);
+        *slot = samples;
+    }
+}
+
+void op_keep_field(op_call *call, int slot, field samples)
+{
+    keep_field(call, &call->state->solving->fields[slot], samples);
+}
+
+void op_keep_original(op_call *call, field input)
+{
+    keep_field(call, &call->state->solving->original, input);
+}
+
+void op_keep_buffer(op_call *call, int slot, device_buffer *buffer)
+{
+    keep_buffer(&call->state->solving->buffers[slot], buffer);
+}
+
+void op_keep_data(op_call *call, int slot, void *bytes, size_t size)
+{
+    free(call->state->solving->data[slot].bytes);
+    call->state->solving->data[slot] = (solution_data){bytes, bytes ? size : 0};
+    if (!bytes) {
+        fail_no_memory(op_error(call));
+    }
+}
+
+static const solution *solution_of(const op_call *call, const node *solved)
+{
+    static const solution empty;
+    const solution *found = solved ? call->state->driver->solution_of(call, solved) : NULL;
+    return found ? found : &empty;
+}
+
+const solution *op_solution(const op_call *call)
+{
+    return solution_of(call, call->node);
+}
+
+solution_data op_input_data(const op_call *call, const char *setting)
+{
+    node_link link = node_value_of(call->node, setting)->link;
+    return solution_of(call, link.node)->data[link.port];
+}
+
+// Divides the world's extent into cells of about `cell` metres, keeping its layout.
+static window world_at_cell(const world *place, double cell)
+{
+    window area = place->window;
+    int64_t edge = place->vertex_layout;
+    coordinate width = place->bounds.east - place->bounds.west;
+    coordinate height = place->bounds.north - place->bounds.south;
+    if (cell > lattice_spacing_x(area.lattice)) {
+        int64_t cells = greater(llrint(coordinate_to_metres(width) / cell), 1);
+        area.columns = cells + edge;
+        area.lattice.step_x = width / cells;
+        area.lattice.x = place->bounds.west + (edge ? 0 : area.lattice.step_x / 2);
+    }
+    if (cell > lattice_spacing_y(area.lattice)) {
+        int64_t cells = greater(llrint(coordinate_to_metres(height) / cell), 1);
+        area.rows = cells + edge;
+        area.lattice.step_y = height / cells;
+        area.lattice.y = place->bounds.north - (edge ? 0 : area.lattice.step_y / 2);
+    }
+    return area;
+}
+
+window op_solved_window(const node *self, const world *place)
+{
+    if (self->op->solved_window) {
+        return self->op->solved_window(self, place);
+    }
+    bool has_cell = self->op->reach == OP_WORLD && op_setting_index(self->op, "cell") >= 0;
+    return world_at_cell(place, has_cell ? node_number(self, "cell") : 0);
+}
+
+void op_call_solve(op_call *call)
+{
+    const op *self = call->node->op;
+    solution *kept = call->state->solving;
+    self->solve(call);
+    for (size_t i = 0; i < op_port_count(self); i++) {
+        if (!window_is_empty(call->state->results[i].window)) {
+            op_keep_field(call, (int)i, call->state->results[i]);
+        }
+        if (op_port_at(self, i)->reshapes_input && window_is_empty(kept->original.window)) {
+            op_keep_original(call, op_input_on(call, "input", kept->fields[i].window));
+        }
+    }
+}
+
+static field sample_port(op_call *call, const op_port *port, field solved)
+{
+    window area = call->domain.window;
+    field samples = op_resample(call, solved, port->interpolation);
+    if (!port->reshapes_input && !port->zero_outside) {
+        return samples;
+    }
+    field result = op_scratch(call, area);
+    if (port->reshapes_input) {
+        field original = op_resample(call, op_solution(call)->original, port->interpolation);
+        OP_LAUNCH(call, "sampling/resample", "add_change", each_vector(area), arg_field(result),
+                  arg_field(op_input(call, "input")), arg_field(original), arg_field(samples));
+    } else {
+        bounds edges = call->world->bounds;
+        OP_LAUNCH(call, "sampling/resample", "zero_outside", each_vector(area), arg_positions(call),
+                  arg_field(result), arg_field(samples),
+                  arg_long4(edges.west, edges.south, edges.east, edges.north));
+    }
+    return result;
+}
+
+void op_run_solved(op_call *call)
+{
+    const op *self = call->node->op;
+    bool on_solved_samples =
+        !call->domain.positions &&
+        window_contains(op_solved_window(call->node, call->world), call->domain.window);
+    for (size_t i = 0; i < op_port_count(self); i++) {
+        if (call->state->wanted >> i & 1) {
+            field solved = op_solution(call)->fields[i];
+            op_give_result(call, (int)i,
+                           on_solved_samples ? solved
+                                             : sample_port(call, op_port_at(self, i), solved));
+        }
+    }
+}
+
+static size_t buffer_bytes(const device_buffer *buffer)
+{
+    return buffer ? device_buffer_bytes(buffer) : 0;
+}
+
+size_t solution_bytes(const solution *self)
+{
+    size_t bytes = sizeof *self + buffer_bytes(self->original.buffer);
+    for (int slot = 0; slot < SOLUTION_SLOTS; slot++) {
+        bytes += buffer_bytes(self->fields[slot].buffer) + buffer_bytes(self->buffers[slot]) +
+                 self->data[slot].size;
+    }
+    return bytes;
+}
+
+void solution_clear(solution *self)
+{
+    device_buffer_release(self->original.buffer);
+    for (int slot = 0; slot < SOLUTION_SLOTS; slot++) {
+        device_buffer_release(self->fields[slot].buffer);
+        device_buffer_release(self->buffers[slot]);
+        free(self->data[slot].bytes);
+    }
+    *self = (solution){0};
+}

@@ -17,12 +17,16 @@ typedef struct terrain_export_options {
     const char *select;
     /* "png", "png8", "f32", ... Default: by `path`, else the output's own, else "png". */
     const char *format;
-    /* The two heights that an integer format's lowest and highest codes stand for. */
+    /* The two heights that an integer format's lowest and highest codes stand for. Among several
+     * outputs it applies to the heights alone. */
     const double *range;
     /* The samples to write, the observer and the profile. Default: the whole world. */
     const terrain_request *request;
     /* If set, receives JSON whose "files" lists each file's path, media type, size and range. */
     char **report;
+    /* In a folder, "height" is written as NAME.png and other outputs as NAME-OUTPUT.png. Default:
+     * the graph's file name without its extension, else "terrain". */
+    const char *name;
 } terrain_export_options;
 
 TERRAIN_API bool terrain_export(terrain_context *context, const terrain_graph *graph,

@@ -1,0 +1,210 @@
+#include "arguments.h"
+
+#include "messages.h"
+#include "values.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    OPTION_SELECT = 256,
+    OPTION_FORMAT,
+    OPTION_SEED,
+    OPTION_SEEDS,
+    OPTION_SET,
+    OPTION_RANGE,
+    OPTION_WINDOW,
+    OPTION_PRESET,
+    OPTION_MESH_ERROR,
+    OPTION_TILES,
+    OPTION_SHARD,
+    OPTION_RESUME,
+    OPTION_DEVICE,
+    OPTION_EXACT,
+    OPTION_RATE,
+    OPTION_MEMORY,
+    OPTION_PROFILE,
+    OPTION_WATCH,
+    OPTION_JSON,
+    OPTION_VERSION,
+};
+
+static const struct option options[] = {
+    {"output", required_argument, NULL, 'o'},
+    {"select", required_argument, NULL, OPTION_SELECT},
+    {"format", required_argument, NULL, OPTION_FORMAT},
+    {"resolution", required_argument, NULL, 'r'},
+    {"seed", required_argument, NULL, OPTION_SEED},
+    {"seeds", required_argument, NULL, OPTION_SEEDS},
+    {"set", required_argument, NULL, OPTION_SET},
+    {"range", required_argument, NULL, OPTION_RANGE},
+    {"window", required_argument, NULL, OPTION_WINDOW},
+    {"preset", required_argument, NULL, OPTION_PRESET},
+    {"mesh-error", required_argument, NULL, OPTION_MESH_ERROR},
+    {"tiles", required_argument, NULL, OPTION_TILES},
+    {"shard", required_argument, NULL, OPTION_SHARD},
+    {"resume", no_argument, NULL, OPTION_RESUME},
+    {"device", required_argument, NULL, OPTION_DEVICE},
+    {"exact", no_argument, NULL, OPTION_EXACT},
+    {"rate", no_argument, NULL, OPTION_RATE},
+    {"memory", required_argument, NULL, OPTION_MEMORY},
+    {"profile", no_argument, NULL, OPTION_PROFILE},
+    {"watch", no_argument, NULL, OPTION_WATCH},
+    {"json", no_argument, NULL, OPTION_JSON},
+    {"quiet", no_argument, NULL, 'q'},
+    {"help", no_argument, NULL, 'h'},
+    {"version", no_argument, NULL, OPTION_VERSION},
+    {0},
+};
+
+static bool expected(const char *option, const char *form, const char *given)
+{
+    return complain("%s takes %s, not \"%s\"", option, form, given);
+}
+
+static bool read_seed(arguments *self, const char *value)
+{
+    self->has_seed = parse_integers(value, "", 0, UINT32_MAX, self->seeds, 1);
+    self->seeds[1] = self->seeds[0];
+    return self->has_seed || expected("--seed", "an integer from 0 to 4294967295", value);
+}
+
+static bool read_seeds(arguments *self, const char *value)
+{
+    self->has_seed = parse_integers(value, ":", 0, UINT32_MAX, self->seeds, 2) &&
+                     self->seeds[0] <= self->seeds[1];
+    return self->has_seed || expected("--seeds", "the first and last seed, as in 1:20", value);
+}
+
+static bool read_range(arguments *self, const char *value)
+{
+    self->has_range = parse_numbers(value, self->range, 2) && self->range[0] < self->range[1];
+    return self->has_range || expected("--range", "LO:HI with LO below HI, as in -50:900", value);
+}
+
+static bool read_window(arguments *self, const char *value)
+{
+    int64_t parts[4];
+    if (!parse_integers(value, ",", INT64_MIN, INT64_MAX, parts, 4) || parts[2] < 1 ||
+        parts[3] < 1) {
+        return expected("--window", "X,Y,W,H in samples, with W and H at least 1", value);
+    }
+    self->window = (terrain_window){parts[0], parts[1], parts[2], parts[3]};
+    return true;
+}
+
+static bool read_shard(arguments *self, const char *value)
+{
+    if (parse_shard(value, &self->shard, &self->shard_count)) {
+        return true;
+    }
+    if (strcmp(value, "auto") == 0) {
+        return complain("--shard auto found no rank from mpirun or srun, and no evenly spaced "
+                        "Slurm job array; give --shard I/N");
+    }
+    return expected("--shard", "auto, or I/N with I from 0 to N-1", value);
+}
+
+static bool read_number_option(arguments *self, int option, const char *value)
+{
+    switch (option) {
+    case OPTION_SEED:
+        return read_seed(self, value);
+    case OPTION_SEEDS:
+        return read_seeds(self, value);
+    case OPTION_RANGE:
+        return read_range(self, value);
+    case OPTION_WINDOW:
+        return read_window(self, value);
+    case OPTION_SHARD:
+        return read_shard(self, value);
+    case OPTION_TILES:
+        return parse_integers(value, "xX", 1, INT32_MAX, self->tiles, 2) ||
+               expected("--tiles", "columns and rows, as in 4x4", value);
+    case OPTION_MEMORY:
+        return parse_size(value, &self->memory) ||
+               expected("--memory", "a size, as in 512M or 4G", value);
+    case OPTION_MESH_ERROR:
+        return (parse_numbers(value, &self->mesh_error, 1) && self->mesh_error >= 0) ||
+               expected("--mesh-error", "metres, 0 or more", value);
+    default:
+        // getopt_long() has said what is wrong.
+        return false;
+    }
+}
+
+static const char **text_of(arguments *self, int option)
+{
+    switch (option) {
+    case 'o':
+        return &self->output;
+    case 'r':
+        return &self->resolution;
+    case OPTION_SELECT:
+        return &self->select;
+    case OPTION_FORMAT:
+        return &self->format;
+    case OPTION_PRESET:
+        return &self->preset;
+    case OPTION_DEVICE:
+        return &self->device;
+    case OPTION_SET:
+        return &self->params[self->param_count++];
+    default:
+        return NULL;
+    }
+}
+
+static bool *switch_of(arguments *self, int option)
+{
+    switch (option) {
+    case 'h':
+        return &self->help;
+    case 'q':
+        return &self->quiet;
+    case OPTION_RESUME:
+        return &self->resume;
+    case OPTION_EXACT:
+        return &self->exact_only;
+    case OPTION_RATE:
+        return &self->rate_again;
+    case OPTION_PROFILE:
+        return &self->profile;
+    case OPTION_WATCH:
+        return &self->watch;
+    case OPTION_JSON:
+        return &self->json;
+    case OPTION_VERSION:
+        return &self->version;
+    default:
+        return NULL;
+    }
+}
+
+bool arguments_read(arguments *self, int count, char **values)
+{
+    *self = (arguments){.params = calloc((size_t)count, sizeof *self->params)};
+    if (!self->params) {
+        return complain("out of memory");
+    }
+    for (int option; (option = getopt_long(count, values, "o:r:qh", options, NULL)) != -1;) {
+        const char **text = text_of(self, option);
+        bool *flag = switch_of(self, option);
+        if (text) {
+            *text = optarg;
+        } else if (flag) {
+            *flag = true;
+        } else if (!read_number_option(self, option, optarg)) {
+            return false;
+        }
+    }
+    self->words = values + optind;
+    self->word_count = count - optind;
+    return !self->output || *self->output || complain("--output is empty");
+}
+
+void arguments_release(arguments *self)
+{
+    free(self->params);
+}

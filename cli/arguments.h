@@ -1,0 +1,28 @@
+// The command line, read and checked for form. The library checks what the values mean.
+#pragma once
+
+#include <terrain/terrain.h>
+
+typedef struct {
+    // What is not an option: perhaps a command, then its file, folder or name.
+    char **words;
+    int word_count;
+
+    const char *output, *select, *format, *resolution, *device, *preset;
+    const char **params;
+    size_t param_count;
+    bool has_seed, has_range;
+    // The first and the last.
+    int64_t seeds[2];
+    double range[2];
+    terrain_window window;
+    int64_t tiles[2];
+    int64_t shard, shard_count;
+    uint64_t memory;
+    double mesh_error;
+    bool resume, profile, watch, json, quiet, exact_only, rate_again, help, version;
+} arguments;
+
+// Prints what is wrong, if anything is. Release the arguments either way.
+bool arguments_read(arguments *self, int count, char **values);
+void arguments_release(arguments *self);

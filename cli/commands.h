@@ -1,0 +1,8 @@
+// Each command returns an exit status. `operand` is its file, folder or name, or NULL.
+#pragma once
+
+#include "arguments.h"
+
+typedef int command(const arguments *given, const char *operand);
+
+command command_build, command_check, command_ops, command_schema;

@@ -1,0 +1,102 @@
+// terrainc: builds terrain from a graph.
+#include "commands.h"
+#include "messages.h"
+#include "progress.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+
+static const char USAGE[] =
+    "usage: terrainc GRAPH.json [options]   build GRAPH.png, and GRAPH-NAME.png for other outputs\n"
+    "  -o, --output PATH       a file, whose extension picks the format; a folder/; or -\n"
+    "  --select NAME           one output, or @node.port\n"
+    "  --format NAME           png png8 r16 raw f32 terrain-rgb terrarium\n"
+    "  -r, --resolution SIZE   N, WxH, or a multiple such as 4x\n"
+    "  --seed N                replaces the graph's seed\n"
+    "  --seeds A:B             one build for each; {seed} in the path stands for it\n"
+    "  --set NAME=VALUE        replaces a parameter\n"
+    "  --range LO:HI           the heights of an integer format's lowest and highest codes\n"
+    "  --window X,Y,W,H        samples of the world's lattice, from its north-west one\n"
+    "  --device NAME           cpu, gpu, an index or part of a name; also TERRAIN_DEVICE\n"
+    "  --exact                 never use a device whose last bits differ\n"
+    "  --memory SIZE           the most that evaluation may hold, as in 512M\n"
+    "  --profile               show the time that each node took\n"
+    "  --watch                 build again whenever the graph or a file it reads is saved\n"
+    "  --json                  report as JSON on standard output\n"
+    "  -q, --quiet             only warnings and errors\n"
+    "\n"
+    "terrainc check GRAPH.json      validate and estimate the cost; needs no device\n"
+    "terrainc ops [NAME] [--json]   list the operators, or describe one\n"
+    "terrainc schema                JSON Schema of the graph format\n"
+    "terrainc --version\n"
+    "\n"
+    "GRAPH.json may be -. Exit status: 0 done, 1 failed while running, 2 bad usage or input.\n";
+
+typedef struct {
+    const char *name;
+    command *run;
+    // What it takes after its name, or NULL.
+    const char *operand;
+    bool needs_operand;
+} command_entry;
+
+static const command_entry build = {"a build", command_build, "a graph file", true};
+
+static const command_entry commands[] = {
+    {"check", command_check, "a graph file", true},
+    {"ops", command_ops, "an operator's name"},
+    {"schema", command_schema},
+};
+
+static const command_entry *find_command(const char *word)
+{
+    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
+        if (strcmp(word, commands[i].name) == 0) {
+            return &commands[i];
+        }
+    }
+    return &build;
+}
+
+static int run(const arguments *given)
+{
+    if (given->version) {
+        printf("terrainc %s\n", terrain_version());
+        return EXIT_DONE;
+    }
+    if (given->help || given->word_count == 0) {
+        fputs(USAGE, given->help ? stdout : stderr);
+        return given->help ? EXIT_DONE : EXIT_BAD_INPUT;
+    }
+    const command_entry *chosen = find_command(given->words[0]);
+    int first = chosen != &build;
+    int end = first + (chosen->operand != NULL);
+    if (given->word_count > end) {
+        complain("unexpected \"%s\" after \"%s\"; see terrainc --help", given->words[end],
+                 given->words[end - 1]);
+        return EXIT_BAD_INPUT;
+    }
+    if (given->word_count < end && chosen->needs_operand) {
+        complain("%s needs %s", chosen->name, chosen->operand);
+        return EXIT_BAD_INPUT;
+    }
+    return chosen->run(given, given->word_count > first ? given->words[first] : NULL);
+}
+
+int main(int count, char **values)
+{
+    // Going over a limit on file size then fails like any other write, and leaves no partial file.
+    signal(SIGXFSZ, SIG_IGN);
+    arguments given;
+    int status = arguments_read(&given, count, values) ? run(&given) : EXIT_BAD_INPUT;
+    arguments_release(&given);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_DONE) {
+        complain("cannot write to standard output: %s", strerror(errno));
+        status = EXIT_FAILED;
+    }
+    if (interruption()) {
+        raise(interruption());
+    }
+    return status;
+}

@@ -1,0 +1,90 @@
+#include "paths.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static const char SEED_MARK[] = "{seed}";
+
+static char *with_seed(const char *pattern, int64_t seed)
+{
+    char *path = NULL;
+    size_t length;
+    FILE *text = open_memstream(&path, &length);
+    if (!text) {
+        return NULL;
+    }
+    for (const char *mark; (mark = strstr(pattern, SEED_MARK));) {
+        fprintf(text, "%.*s%" PRId64, (int)(mark - pattern), pattern, seed);
+        pattern = mark + strlen(SEED_MARK);
+    }
+    fputs(pattern, text);
+    fclose(text);
+    return path;
+}
+
+static const char *file_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+// A batch whose path has no place for the seed puts it in the files' names.
+static char *base_name(const arguments *given, const char *graph_path, int64_t seed)
+{
+    const char *name = strcmp(graph_path, "-") == 0 ? "terrain" : file_name(graph_path);
+    const char *dot = strrchr(name, '.');
+    int length = (int)(dot && dot != name ? (size_t)(dot - name) : strlen(name));
+    bool numbered =
+        given->seeds[0] < given->seeds[1] && !(given->output && strstr(given->output, SEED_MARK));
+    char *text;
+    int written = numbered ? asprintf(&text, "%.*s-%" PRId64, length, name, seed)
+                           : asprintf(&text, "%.*s", length, name);
+    return written < 0 ? NULL : text;
+}
+
+static bool lacks_its_slash(const arguments *given, const char *path)
+{
+    if (!*file_name(path)) {
+        return false;
+    }
+    struct stat status;
+    bool has_extension = strchr(file_name(path), '.');
+    return given->preset || (given->tiles[0] && !has_extension) ||
+           (stat(path, &status) == 0 && S_ISDIR(status.st_mode));
+}
+
+static char *output_path(const arguments *given, const char *name, int64_t seed)
+{
+    char *folder;
+    if (!given->output && given->preset) {
+        return asprintf(&folder, "%s-%s/", name, given->preset) < 0 ? NULL : folder;
+    }
+    char *path = with_seed(given->output ? given->output : "./", seed);
+    if (!path || !lacks_its_slash(given, path)) {
+        return path;
+    }
+    int written = asprintf(&folder, "%s/", path);
+    free(path);
+    return written < 0 ? NULL : folder;
+}
+
+bool build_path_choose(build_path *self, const arguments *given, const char *graph_path,
+                       int64_t seed)
+{
+    *self = (build_path){0};
+    if (given->output && strcmp(given->output, "-") == 0) {
+        return true;
+    }
+    self->name = base_name(given, graph_path, seed);
+    self->path = self->name ? output_path(given, self->name, seed) : NULL;
+    return self->path != NULL;
+}
+
+void build_path_release(build_path *self)
+{
+    free(self->path);
+    free(self->name);
+}

@@ -1,0 +1,89 @@
+#include "session.h"
+
+#include "messages.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// The library's own limit, so that it refuses a longer text in its own words.
+enum { LONGEST_GRAPH = 256 << 20 };
+
+session session_begin(const arguments *given, const char *graph_path)
+{
+    return (session){given, graph_path, progress_start(given->quiet)};
+}
+
+void session_end(session *self)
+{
+    progress_clear(&self->progress);
+    if (self->context) {
+        terrain_context_free(self->context);
+    }
+    free(self->piped);
+}
+
+static void read_standard_input(session *self)
+{
+    FILE *text = open_memstream(&self->piped, &self->piped_length);
+    if (!text) {
+        return;
+    }
+    char block[1 << 16];
+    size_t count, total = 0;
+    while (total <= LONGEST_GRAPH && (count = fread(block, 1, sizeof block, stdin)) > 0) {
+        fwrite(block, 1, count, text);
+        total += count;
+    }
+    fclose(text);
+}
+
+terrain_graph *session_load(session *self, int64_t seed, terrain_error **error)
+{
+    const arguments *given = self->given;
+    terrain_graph_options options = {
+        .size = sizeof options,
+        .seed = given->has_seed ? &(uint32_t){(uint32_t)seed} : NULL,
+        .resolution = given->resolution,
+        .params = given->params,
+        .param_count = given->param_count,
+        .observer = progress_observer(&self->progress),
+    };
+    if (strcmp(self->graph_path, "-") != 0) {
+        return terrain_graph_load(self->graph_path, &options, error);
+    }
+    if (!self->piped) {
+        read_standard_input(self);
+    }
+    return terrain_graph_parse(self->piped ? self->piped : "", self->piped_length, &options, error);
+}
+
+terrain_context_options context_options_from(const arguments *given)
+{
+    return (terrain_context_options){
+        .size = sizeof(terrain_context_options),
+        .device = given->device,
+        .exact_only = given->exact_only,
+        .rate_again = given->rate_again,
+        .memory = given->memory,
+    };
+}
+
+terrain_context *session_context(session *self, terrain_error **error)
+{
+    if (!self->context) {
+        terrain_context_options options = context_options_from(self->given);
+        // Tiles from different machines join only if all compute the same bits.
+        options.exact_only |= self->given->shard_count > 0;
+        options.observer = progress_observer(&self->progress);
+        self->context = terrain_context_create(&options, error);
+    }
+    return self->context;
+}
+
+int session_fail(session *self, terrain_error *error)
+{
+    progress_clear(&self->progress);
+    const char *output = self->given->output;
+    return report_error(error, self->given->json && !(output && strcmp(output, "-") == 0));
+}

@@ -1,0 +1,117 @@
+#include "export/bands.h"
+
+#include "export/survey.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+// Small bands reuse warm memory, and tall ones spend less on local operators' margins.
+enum { BAND_SAMPLES = 1 << 22, BAND_ROWS = 512 };
+enum { MOST_BYTES = 256 << 20, HUGE_PAGE = 2 << 20 };
+
+bool bands_must_measure(const export_job *job)
+{
+    for (size_t i = 0; i < job->layers.count; i++) {
+        if (job->layers.items[i].measures_range) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static int64_t choose_band_rows(const export_job *job, window largest)
+{
+    double row_bytes = 0;
+    for (size_t i = 0; i < job->layers.count; i++) {
+        row_bytes += (double)largest.columns * job->layers.items[i].channels * sizeof(float);
+    }
+    double budget = fmin((double)evaluation_memory(job->evaluation) / 4, MOST_BYTES);
+    double affordable = fmax(1, fmin(budget / row_bytes, (double)largest.rows));
+    // A world that fits is kept between measuring and writing instead of being computed twice.
+    if (bands_must_measure(job) && affordable >= (double)largest.rows) {
+        return largest.rows;
+    }
+    int64_t wanted = (BAND_SAMPLES / largest.columns / BAND_ROWS) * BAND_ROWS;
+    return (int64_t)fmin(affordable, fmax((double)wanted, BAND_ROWS));
+}
+
+// Faulting in small pages would take longer than computing simple noise.
+static float *allocate_samples(size_t bytes)
+{
+    if (bytes < HUGE_PAGE) {
+        return malloc(bytes);
+    }
+    bytes = (bytes + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+    float *samples = aligned_alloc(HUGE_PAGE, bytes);
+    if (samples) {
+        madvise(samples, bytes, MADV_HUGEPAGE);
+    }
+    return samples;
+}
+
+bool bands_prepare(export_job *job, window largest, terrain_error **error)
+{
+    job->band_rows = choose_band_rows(job, largest);
+    size_t samples = (size_t)(job->band_rows * largest.columns);
+    for (size_t i = 0; i < job->layers.count; i++) {
+        export_layer *layer = &job->layers.items[i];
+        layer->samples = allocate_samples(samples * layer->channels * sizeof(float));
+        if (!layer->samples) {
+            return fail_no_memory(error);
+        }
+    }
+    return true;
+}
+
+int64_t bands_in(const export_job *job, window area)
+{
+    return (area.rows + job->band_rows - 1) / job->band_rows;
+}
+
+bool bands_read(export_job *job, window area, int64_t band, terrain_error **error)
+{
+    window part = window_part(area, 0, band * job->band_rows, area.columns, job->band_rows);
+    if (window_equal(part, job->held)) {
+        return true;
+    }
+    evaluation_target *targets = calloc(job->layers.count, sizeof *targets);
+    if (!targets) {
+        return fail_no_memory(error);
+    }
+    for (size_t i = 0; i < job->layers.count; i++) {
+        const export_layer *layer = &job->layers.items[i];
+        targets[i] = (evaluation_target){.link = layer->output.link, .samples = layer->samples};
+    }
+    job->held = part;
+    bool ok = evaluation_read(job->evaluation, part, targets, job->layers.count, error);
+    free(targets);
+    return ok;
+}
+
+static void measure_band(export_layer *layer, window held, bool first, bool last)
+{
+    if (first) {
+        layer->range = NO_EXTREMES;
+    }
+    survey_extremes(layer->samples, (size_t)window_samples(held), &layer->range);
+    if (last && layer->range.low > layer->range.high) {
+        layer->range = (value_range){0, 0};
+    }
+}
+
+bool bands_measure(export_job *job, terrain_error **error)
+{
+    int64_t bands = bands_must_measure(job) ? bands_in(job, job->area) : 0;
+    for (int64_t band = 0; band < bands; band++) {
+        if (!bands_read(job, job->area, band, error)) {
+            return false;
+        }
+        for (size_t i = 0; i < job->layers.count; i++) {
+            if (job->layers.items[i].measures_range) {
+                measure_band(&job->layers.items[i], job->held, band == 0, band == bands - 1);
+            }
+        }
+    }
+    return true;
+}

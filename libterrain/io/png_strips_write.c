@@ -1,0 +1,96 @@
+#include "io/png_strips_write.h"
+
+#include <isa-l/igzip_lib.h>
+#include <stdlib.h>
+#include <string.h>
+
+// A strip, its output and the compressor's tables then fit in a core's own cache.
+enum { STRIP_BYTES = 256 << 10, WORKSPACE_BYTES = ISAL_DEF_LVL1_DEFAULT };
+enum { FILTER_UP = 2 };
+
+int64_t png_strip_rows(const png_row_coding *coding)
+{
+    return (int64_t)(STRIP_BYTES / coding->row_bytes) + 1;
+}
+
+// Data that does not compress is stored, at five bytes more for each 64 KiB.
+static size_t deflated_bound(size_t plain_size)
+{
+    return plain_size + plain_size / 1024 + 1024;
+}
+
+static bool allocate(png_strip *strip, const png_row_coding *coding)
+{
+    if (!strip->plain) {
+        size_t plain_size = (size_t)png_strip_rows(coding) * (coding->row_bytes + 1);
+        strip->plain = malloc(plain_size);
+        strip->deflated = malloc(deflated_bound(plain_size));
+        strip->codes[0] = malloc(coding->row_bytes);
+        strip->codes[1] = malloc(coding->row_bytes);
+        strip->workspace = malloc(WORKSPACE_BYTES);
+    }
+    return strip->plain && strip->deflated && strip->codes[0] && strip->codes[1] &&
+           strip->workspace;
+}
+
+static void filter_up(const uint8_t *restrict row, const uint8_t *restrict above, size_t count,
+                      uint8_t *restrict filtered)
+{
+    filtered[0] = FILTER_UP;
+    for (size_t i = 0; i < count; i++) {
+        filtered[i + 1] = (uint8_t)(row[i] - above[i]);
+    }
+}
+
+static void encode_and_filter(png_strip *strip, const png_row_coding *coding)
+{
+    if (strip->above) {
+        coding->encode(strip->above, coding->row_floats, coding->range, strip->codes[1]);
+    } else {
+        memset(strip->codes[1], 0, coding->row_bytes);
+    }
+    strip->plain_size = 0;
+    for (size_t row = 0; row < (size_t)strip->rows; row++) {
+        uint8_t *codes = strip->codes[row % 2];
+        coding->encode(strip->samples + row * coding->row_floats, coding->row_floats, coding->range,
+                       codes);
+        filter_up(codes, strip->codes[(row + 1) % 2], coding->row_bytes,
+                  strip->plain + strip->plain_size);
+        strip->plain_size += coding->row_bytes + 1;
+    }
+}
+
+static void deflate_strip(png_strip *strip)
+{
+    struct isal_zstream stream;
+    isal_deflate_stateless_init(&stream);
+    stream.level = 1;
+    stream.level_buf = strip->workspace;
+    stream.level_buf_size = WORKSPACE_BYTES;
+    stream.flush = strip->ends_image ? NO_FLUSH : FULL_FLUSH;
+    stream.end_of_stream = strip->ends_image;
+    stream.next_in = strip->plain;
+    stream.avail_in = (uint32_t)strip->plain_size;
+    stream.next_out = strip->deflated;
+    stream.avail_out = (uint32_t)deflated_bound(strip->plain_size);
+    strip->deflated_size = isal_deflate_stateless(&stream) == COMP_OK ? stream.total_out : 0;
+    strip->adler = isal_adler32(1, strip->plain, strip->plain_size);
+}
+
+void png_strip_compress(png_strip *strip, const png_row_coding *coding)
+{
+    strip->deflated_size = 0;
+    if (allocate(strip, coding)) {
+        encode_and_filter(strip, coding);
+        deflate_strip(strip);
+    }
+}
+
+void png_strip_release(png_strip *strip)
+{
+    free(strip->plain);
+    free(strip->deflated);
+    free(strip->codes[0]);
+    free(strip->codes[1]);
+    free(strip->workspace);
+}

@@ -1,0 +1,203 @@
+// PNG: libpng frames the chunks around image data that png_strips_write.c compresses in parallel.
+// No gamma or colour chunk is written, because a reader that honoured it would change heights.
+#include "base/parallel.h"
+#include "io/png_strips_write.h"
+
+#include <endian.h>
+#include <png.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+// A row then fits in one chunk, whatever its pixels.
+enum { LONGEST_SIDE = 1 << 28 };
+enum { STRIPS_PER_THREAD = 4 };
+
+typedef struct {
+    code_encoder *encode;
+    int color_type, bit_depth, bytes;
+    // Of heights stored as colours, for `import` to read back.
+    char *encoding;
+} pixel_kind;
+
+typedef struct {
+    raster_writer base;
+    png_structp png;
+    png_infop info;
+    png_row_coding coding;
+    png_strip *strips;
+    size_t strip_count;
+    // The last row of the band before.
+    float *above;
+    int64_t rows_done;
+    uint32_t adler;
+} png_writer;
+
+static pixel_kind pixel_kind_of(const raster_writer *base)
+{
+    if (base->layout.channels == 4) {
+        return (pixel_kind){encode_8_bits, PNG_COLOR_TYPE_RGBA, 8, 4};
+    }
+    if (base->format == &format_png8) {
+        return (pixel_kind){encode_8_bits, PNG_COLOR_TYPE_GRAY, 8, 1};
+    }
+    if (base->format == &format_terrain_rgb) {
+        return (pixel_kind){encode_terrain_rgb, PNG_COLOR_TYPE_RGB, 8, 3, "mapbox"};
+    }
+    if (base->format == &format_terrarium) {
+        return (pixel_kind){encode_terrarium, PNG_COLOR_TYPE_RGB, 8, 3, "terrarium"};
+    }
+    return (pixel_kind){encode_16_bits_big_endian, PNG_COLOR_TYPE_GRAY, 16, 2};
+}
+
+// libpng's own handler would print. The cause of a failed write is in errno.
+static void leave_quietly(png_structp png, png_const_charp message)
+{
+    (void)message;
+    png_longjmp(png, 1);
+}
+
+static bool put_chunk(png_writer *self, const char *type, const void *bytes, size_t count,
+                      terrain_error **error)
+{
+    if (setjmp(png_jmpbuf(self->png))) {
+        return fail_writing(error, self->base.layout.name);
+    }
+    png_write_chunk(self->png, (png_const_bytep)type, bytes, count);
+    return true;
+}
+
+static bool put_header(png_writer *self, const pixel_kind *kind, terrain_error **error)
+{
+    if (setjmp(png_jmpbuf(self->png))) {
+        return fail_writing(error, self->base.layout.name);
+    }
+    const raster_layout *layout = &self->base.layout;
+    png_init_io(self->png, self->base.stream);
+    png_set_user_limits(self->png, LONGEST_SIDE, LONGEST_SIDE);
+    png_set_IHDR(self->png, self->info, (png_uint_32)layout->columns, (png_uint_32)layout->rows,
+                 kind->bit_depth, kind->color_type, PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    short_text range = range_text(layout->range);
+    png_text text = {PNG_TEXT_COMPRESSION_NONE, "Terrain-Range", range.text};
+    if (kind->encoding) {
+        text = (png_text){PNG_TEXT_COMPRESSION_NONE, "Terrain-Encoding", kind->encoding};
+    }
+    if (layout->channels == 1) {
+        png_set_text(self->png, self->info, &text, 1);
+    }
+    png_write_info(self->png, self->info);
+    return true;
+}
+
+static bool begin(raster_writer *base, terrain_error **error)
+{
+    if (!raster_check_sides(base, LONGEST_SIDE, error)) {
+        return false;
+    }
+    png_writer *self = (png_writer *)base;
+    pixel_kind kind = pixel_kind_of(base);
+    self->coding = (png_row_coding){
+        .encode = kind.encode,
+        .range = base->layout.channels == 4 ? (value_range){0, 1} : base->layout.range,
+        .row_floats = (size_t)base->layout.columns * base->layout.channels,
+        .row_bytes = (size_t)base->layout.columns * kind.bytes,
+    };
+    self->adler = 1;
+    self->strip_count = STRIPS_PER_THREAD * parallel_width();
+    self->strips = calloc(self->strip_count, sizeof *self->strips);
+    self->above = malloc(self->coding.row_floats * sizeof(float));
+    self->png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, leave_quietly, NULL);
+    self->info = png_create_info_struct(self->png);
+    if (!self->strips || !self->above || !self->info) {
+        return fail_no_memory(error);
+    }
+    static const uint8_t zlib_header[] = {0x78, 0x01};
+    return put_header(self, &kind, error) &&
+           put_chunk(self, "IDAT", zlib_header, sizeof zlib_header, error);
+}
+
+// Hands the band's rows from `*next` to as many strips as there are, and says how many it used.
+static size_t assign_strips(png_writer *self, raster_band band, int64_t *next)
+{
+    int64_t most = png_strip_rows(&self->coding);
+    size_t count = 0;
+    for (; count < self->strip_count && *next < band.rows; count++) {
+        png_strip *strip = &self->strips[count];
+        strip->samples = band.samples + (size_t)*next * self->coding.row_floats;
+        strip->rows = band.rows - *next < most ? band.rows - *next : most;
+        if (*next > 0) {
+            strip->above = strip->samples - self->coding.row_floats;
+        } else {
+            strip->above = self->rows_done > 0 ? self->above : NULL;
+        }
+        *next += strip->rows;
+        strip->ends_image = self->rows_done + *next == self->base.layout.rows;
+    }
+    return count;
+}
+
+static void compress_strip(void *shared, size_t index)
+{
+    png_writer *self = shared;
+    png_strip_compress(&self->strips[index], &self->coding);
+}
+
+static bool put_strip(png_writer *self, const png_strip *strip, terrain_error **error)
+{
+    if (strip->deflated_size == 0) {
+        return fail_no_memory(error);
+    }
+    self->adler = (uint32_t)adler32_combine(self->adler, strip->adler, (z_off_t)strip->plain_size);
+    return put_chunk(self, "IDAT", strip->deflated, strip->deflated_size, error);
+}
+
+static bool write_band(raster_writer *base, raster_band band, terrain_error **error)
+{
+    png_writer *self = (png_writer *)base;
+    for (int64_t next = 0; next < band.rows;) {
+        size_t count = assign_strips(self, band, &next);
+        parallel_for(count, compress_strip, self);
+        for (size_t i = 0; i < count; i++) {
+            if (!put_strip(self, &self->strips[i], error)) {
+                return false;
+            }
+        }
+    }
+    size_t row_floats = self->coding.row_floats;
+    memcpy(self->above, band.samples + (size_t)(band.rows - 1) * row_floats,
+           row_floats * sizeof(float));
+    self->rows_done += band.rows;
+    return true;
+}
+
+// png_write_end() refuses an image whose rows libpng never saw.
+static bool finish(raster_writer *base, terrain_error **error)
+{
+    png_writer *self = (png_writer *)base;
+    uint32_t checksum = htobe32(self->adler);
+    return put_chunk(self, "IDAT", &checksum, sizeof checksum, error) &&
+           put_chunk(self, "IEND", NULL, 0, error);
+}
+
+static void release(raster_writer *base)
+{
+    png_writer *self = (png_writer *)base;
+    for (size_t i = 0; self->strips && i < self->strip_count; i++) {
+        png_strip_release(&self->strips[i]);
+    }
+    png_destroy_write_struct(&self->png, &self->info);
+    free(self->strips);
+    free(self->above);
+}
+
+#define PNG_FORMAT                                                                                 \
+    .extension = "png", .media_type = "image/png", .writer_size = sizeof(png_writer),              \
+    .begin = begin, .write = write_band, .finish = finish, .release = release
+
+const raster_format format_png = {"png", PNG_FORMAT, .needs_range = true, .takes_colors = true};
+const raster_format format_png8 = {"png8", PNG_FORMAT, .needs_range = true, .takes_colors = true};
+const raster_format format_terrain_rgb = {"terrain-rgb", PNG_FORMAT,
+                                          .fixed_range = {-10000, 1667721.5}};
+const raster_format format_terrarium = {"terrarium", PNG_FORMAT,
+                                        .fixed_range = {-32768, 32768 - 1.0 / 256}};

@@ -55,7 +55,37 @@ TERRAIN_API terrain_graph *terrain_graph_parse(const char *json, size_t length,
                                                const terrain_graph_options *options,
                                                terrain_error **error);
 
+/* A graph with no nodes, to be built with terrain_graph_set(). */
+TERRAIN_API terrain_graph *terrain_graph_new(const terrain_graph_options *options,
+                                             terrain_error **error);
+
 TERRAIN_API void terrain_graph_free(terrain_graph *graph);
+
+/* Puts the value that `json` spells at a JSON Pointer such as "/nodes/hills/wavelength", or removes
+ * what is there if `json` is NULL. Missing objects on the way are made, and "-" appends to an
+ * array. An edited graph is validated when it is next used, so edits may come in any order. */
+TERRAIN_API bool terrain_graph_set(terrain_graph *graph, const char *pointer, const char *json,
+                                   terrain_error **error);
+
+/* As terrain_graph_set(), for a number. */
+TERRAIN_API bool terrain_graph_set_number(terrain_graph *graph, const char *pointer, double number,
+                                          terrain_error **error);
+
+/* Copies a raster, north row first, which an `import` node then reads as the file "array:NAME".
+ * `row_bytes` is the distance between rows, or 0 if they are packed. NULL `samples` forgets the
+ * array. Arrays are not saved with the graph. */
+TERRAIN_API bool terrain_graph_set_array(terrain_graph *graph, const char *name,
+                                         const float *samples, int64_t columns, int64_t rows,
+                                         size_t row_bytes, terrain_error **error);
+
+/* The JSON at a pointer, as written; "" gives the whole graph. */
+TERRAIN_API char *terrain_graph_get(const terrain_graph *graph, const char *pointer,
+                                    terrain_error **error);
+
+/* Writes the graph, valid or not, with its notes and file names as they are. What the options
+ * replace is not written. */
+TERRAIN_API bool terrain_graph_save(const terrain_graph *graph, const char *path,
+                                    terrain_error **error);
 
 /* The grid that a plain build covers. */
 typedef struct terrain_world {

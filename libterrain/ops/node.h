@@ -15,6 +15,13 @@ typedef struct {
     int port;
 } node_link;
 
+// Samples that a caller gave in place of a file: packed rows, from the north.
+typedef struct {
+    const float *samples;
+    int64_t columns, rows;
+    hash key;
+} node_array;
+
 typedef struct {
     // The graph states it.
     bool given;
@@ -29,7 +36,10 @@ typedef struct {
     const char *text;
     // Where that file is.
     const char *path;
-    // Points, with parameters and formulas already replaced by numbers.
+    // Set instead of `path` for "array:NAME". It outlives the node, and is part of its key.
+    const node_array *array;
+    // Points, with parameters and formulas already replaced by numbers; or an object of the
+    // parameters that a formula reads.
     const json_t *json;
 } node_value;
 

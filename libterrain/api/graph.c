@@ -1,0 +1,205 @@
+#include "api/graph_document.h"
+#include "api/options.h"
+#include "base/file.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static uint64_t or_default(uint64_t given, uint64_t otherwise)
+{
+    return given ? given : otherwise;
+}
+
+static void limits_complete(terrain_limits *limits)
+{
+    limits->size = sizeof *limits;
+    limits->graph_bytes = or_default(limits->graph_bytes, 256ULL << 20);
+    limits->nodes = or_default(limits->nodes, 10000);
+    limits->expanded_nodes = or_default(limits->expanded_nodes, 100000);
+    limits->subgraph_depth = or_default(limits->subgraph_depth, 32);
+    limits->formula_bytes = or_default(limits->formula_bytes, 16 << 10);
+    limits->path_vertices = or_default(limits->path_vertices, 10000000);
+    limits->samples = or_default(limits->samples, 1ULL << 40);
+    limits->world_cells = or_default(limits->world_cells, 1ULL << 30);
+    limits->import_cells = or_default(limits->import_cells, 1ULL << 32);
+}
+
+static bool text_own(arena *memory, const char **text)
+{
+    return !*text || (*text = arena_strdup(memory, *text));
+}
+
+// Edits load the graph again, long after the caller's options have gone.
+static bool options_own(terrain_graph *self, const char *path)
+{
+    terrain_graph_options *options = &self->options;
+    arena *memory = &self->memory;
+    uint32_t *seed = arena_alloc(memory, 1, sizeof *seed);
+    const char **params = arena_alloc(memory, options->param_count, sizeof *params);
+    char *folder = arena_strdup(memory, path ? path : "");
+    bool owned = seed && params && folder;
+    for (size_t i = 0; owned && i < options->param_count; i++) {
+        params[i] = options->params[i] ? options->params[i] : "";
+        owned = text_own(memory, &params[i]);
+    }
+    if (!owned) {
+        return false;
+    }
+    options->params = params;
+    options->seed = options->seed ? memcpy(seed, options->seed, sizeof *seed) : NULL;
+    char *slash = strrchr(folder, '/');
+    *(slash ? slash + 1 : folder) = '\0';
+    options->folder = options->folder ? options->folder : folder;
+    options->name = options->name ? options->name : path;
+    options->limits = &self->limits;
+    return text_own(memory, &options->folder) && text_own(memory, &options->name) &&
+           text_own(memory, &options->resolution);
+}
+
+static terrain_graph *document_new(const terrain_graph_options *options, const char *path,
+                                   terrain_error **error)
+{
+    terrain_graph *self = calloc(1, sizeof *self);
+    if (!self) {
+        fail_no_memory(error);
+        return NULL;
+    }
+    pthread_mutex_init(&self->lock, NULL);
+    if (OPTIONS_READ(&self->options, options, error) &&
+        OPTIONS_READ(&self->limits, self->options.limits, error) &&
+        (self->options.params || !self->options.param_count ||
+         fail(error, TERRAIN_BAD_INPUT, "param_count is set, but params is NULL")) &&
+        (options_own(self, path) || fail_no_memory(error))) {
+        limits_complete(&self->limits);
+        return self;
+    }
+    terrain_graph_free(self);
+    return NULL;
+}
+
+// Frees the document if it fails. `text` is NULL if that has been reported.
+static terrain_graph *document_fill(terrain_graph *self, const char *text, size_t length,
+                                    terrain_error **error)
+{
+    if (text && length > self->limits.graph_bytes) {
+        fail_at(error, TERRAIN_OVER_LIMIT, (error_place){self->options.name},
+                "%zu bytes are more than the limit of %" PRIu64 " (graph_bytes)", length,
+                self->limits.graph_bytes);
+    } else if (text && (self->source = source_parse(text, length, self->options.name, error))) {
+        self->current = graph_load(self->source, &self->options, &self->arrays, error);
+    }
+    if (!self->current) {
+        terrain_graph_free(self);
+        return NULL;
+    }
+    self->options.observer = (terrain_observer){0};
+    return self;
+}
+
+terrain_graph *terrain_graph_load(const char *path, const terrain_graph_options *options,
+                                  terrain_error **error)
+{
+    if (!path) {
+        fail(error, TERRAIN_BAD_INPUT, "the graph's path is NULL");
+        return NULL;
+    }
+    terrain_graph *self = document_new(options, path, error);
+    if (!self) {
+        return NULL;
+    }
+    size_t length = 0;
+    char *text = file_read(path, self->limits.graph_bytes, &length, error);
+    self = document_fill(self, text, length, error);
+    free(text);
+    return self;
+}
+
+terrain_graph *terrain_graph_parse(const char *json, size_t length,
+                                   const terrain_graph_options *options, terrain_error **error)
+{
+    terrain_graph *self = document_new(options, NULL, error);
+    return self ? document_fill(self, json ? json : "", json ? length : 0, error) : NULL;
+}
+
+terrain_graph *terrain_graph_new(const terrain_graph_options *options, terrain_error **error)
+{
+    terrain_graph *self = document_new(options, NULL, error);
+    if (!self) {
+        return NULL;
+    }
+    self->options.observer = (terrain_observer){0};
+    if (!(self->source = json_pack("{s:i}", "version", GRAPH_VERSION))) {
+        fail_no_memory(error);
+        terrain_graph_free(self);
+        return NULL;
+    }
+    return self;
+}
+
+void terrain_graph_free(terrain_graph *self)
+{
+    if (!self) {
+        return;
+    }
+    graph_release(self->current);
+    graph_arrays_free(&self->arrays);
+    json_decref(self->source);
+    arena_free(&self->memory);
+    pthread_mutex_destroy(&self->lock);
+    free(self);
+}
+
+terrain_graph *document_lock(const terrain_graph *document)
+{
+    terrain_graph *self = (terrain_graph *)document;
+    pthread_mutex_lock(&self->lock);
+    return self;
+}
+
+void document_unlock(const terrain_graph *document)
+{
+    pthread_mutex_unlock(&((terrain_graph *)document)->lock);
+}
+
+const graph *graph_of_document(const terrain_graph *document, terrain_error **error)
+{
+    if (!document) {
+        fail(error, TERRAIN_BAD_INPUT, "the graph is NULL");
+        return NULL;
+    }
+    terrain_graph *self = document_lock(document);
+    if (!self->current) {
+        self->current = graph_load(self->source, &self->options, &self->arrays, error);
+    }
+    const graph *current = self->current ? graph_retain(self->current) : NULL;
+    document_unlock(self);
+    return current;
+}
+
+bool terrain_graph_world(const terrain_graph *document, terrain_world *result,
+                         terrain_error **error)
+{
+    if (!result || result->size < sizeof *result) {
+        return fail(error, TERRAIN_BAD_INPUT, "set the world's size to sizeof(terrain_world)");
+    }
+    const graph *current = graph_of_document(document, error);
+    if (!current) {
+        return false;
+    }
+    const world *place = &current->world;
+    lattice grid = place->window.lattice;
+    *result = (terrain_world){result->size,
+                              place->window.columns,
+                              place->window.rows,
+                              coordinate_to_metres(grid.x),
+                              coordinate_to_metres(grid.y),
+                              lattice_spacing_x(grid),
+                              lattice_spacing_y(grid),
+                              place->vertex_layout,
+                              place->endless,
+                              place->longitude,
+                              place->latitude};
+    graph_release(current);
+    return true;
+}

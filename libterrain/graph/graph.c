@@ -1,0 +1,81 @@
+#include "graph/loader.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const graph *graph_retain(const graph *self)
+{
+    atomic_fetch_add(&storage_of(self)->references, 1);
+    return self;
+}
+
+void graph_release(const graph *self)
+{
+    graph_storage *storage = storage_of(self);
+    if (!storage || atomic_fetch_sub(&storage->references, 1) != 1) {
+        return;
+    }
+    for (size_t i = 0; i < storage->items.count; i++) {
+        const node *loaded = &storage->items.items[i]->node;
+        if (loaded->data && loaded->op->unload) {
+            loaded->op->unload(loaded->data);
+        }
+    }
+    free(storage->items.items);
+    free(storage->ports.items);
+    graph_arrays_free(&storage->arrays);
+    json_decref(storage->kept);
+    arena_free(&storage->memory);
+    free(storage);
+}
+
+static bool select_port(const graph *self, const char *select, graph_output *output,
+                        terrain_error **error)
+{
+    const graph_storage *storage = storage_of(self);
+    const char *name = select + 1, *dot = strchrnul(name, '.');
+    size_t length = dot - name;
+    hint meant = {*dot ? dot + 1 : "output"};
+    for (size_t i = 0; i < storage->ports.count; i++) {
+        const named_port *port = &storage->ports.items[i];
+        if (strncmp(port->node_name, name, length) != 0 || port->node_name[length]) {
+            continue;
+        }
+        if (*dot ? strcmp(port->port_name, dot + 1) == 0 : port->is_first) {
+            *output = (graph_output){name, port->link};
+            return true;
+        }
+        hint_consider(&meant, port->port_name);
+    }
+    error_place place = {self->name};
+    if (meant.count > 0) {
+        return fail_at(error, TERRAIN_BAD_INPUT, place, "\"%.*s\" has no port \"%s\"%s",
+                       (int)length, name, meant.wrong, hint_text(&meant));
+    }
+    meant = (hint){name};
+    hint_consider_keys(&meant, json_object_get(storage->source, "nodes"));
+    return fail_at(error, TERRAIN_BAD_INPUT, place, "there is no node \"%.*s\"%s", (int)length,
+                   name, hint_text(&meant));
+}
+
+bool graph_select(const graph *self, const char *select, graph_output *output,
+                  terrain_error **error)
+{
+    if (select && *select == '@') {
+        return select_port(self, select, output, error);
+    }
+    hint meant = {select ? select : "height"};
+    for (size_t i = 0; i < self->output_count; i++) {
+        if (strcmp(self->outputs[i].name, meant.wrong) == 0 ||
+            (!select && self->output_count == 1)) {
+            *output = self->outputs[i];
+            return true;
+        }
+        hint_consider(&meant, self->outputs[i].name);
+    }
+    bool is_node = json_object_get(json_object_get(storage_of(self)->source, "nodes"), meant.wrong);
+    return fail_at(error, TERRAIN_BAD_INPUT, (error_place){self->name},
+                   "there is no output \"%s\"%s", meant.wrong,
+                   is_node ? "; to select the node of that name, put @ before it"
+                           : hint_text(&meant));
+}

@@ -1,0 +1,17 @@
+// From JSON text to a graph that is ready to run.
+#pragma once
+
+#include "graph/array.h"
+#include "graph/graph.h"
+
+enum { GRAPH_VERSION = 1 };
+
+// Parses a graph's or a subgraph's text. `name` is for messages, and may be NULL.
+json_t *source_parse(const char *text, size_t length, const char *name, terrain_error **error);
+// Indented text that reads back as the same numbers, from malloc().
+char *source_print(const json_t *source, terrain_error **error);
+
+// `options->limits` has its defaults filled in. The graph keeps references to `source`, which must
+// then not change, and to the arrays that it reads.
+const graph *graph_load(json_t *source, const terrain_graph_options *options,
+                        const graph_arrays *arrays, terrain_error **error);

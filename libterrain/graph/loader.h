@@ -1,0 +1,216 @@
+// What the steps of loading share. Loading expands subgraphs into scopes (scope.c), reads each
+// node's settings (settings.c), sorts the nodes (order.c) and runs their `load` (prepare.c). A step
+// goes on after a problem, so that all are reported at once, and keeps quiet about consequences.
+#pragma once
+
+#include "graph/load.h"
+#include "graph/names.h"
+
+// A place in a JSON text: a member or element of `parent`, or with no parent the text itself.
+typedef struct spot {
+    const struct spot *parent;
+    // For a whole text, its name. NULL for an element.
+    const char *key;
+    size_t index;
+    // For a text that the user cannot open, the place that answers for it.
+    const struct spot *blamed;
+    // Messages must quote nothing of this text.
+    bool secret;
+} spot;
+
+#define MEMBER(of, name) (&(spot){.parent = (of), .key = (name)})
+#define ELEMENT(of, at) (&(spot){.parent = (of), .index = (at)})
+
+// The graph or a subgraph, as written.
+typedef struct definition {
+    const json_t *json;
+    const spot *at;
+    const char *folder;
+    // Whose subgraphs it can also use.
+    struct definition *outer;
+    // Its own subgraphs that have been used, by name.
+    json_t *known;
+    bool usable;
+} definition;
+
+typedef struct scope scope;
+
+// A value with its parameters, formulas and escapes resolved. `json` is NULL after a problem.
+typedef struct {
+    const json_t *json;
+    bool is_link;
+    // Where it was written, which gives meaning to links and to file names.
+    scope *scope;
+    const char *folder;
+    const spot *at;
+    // The parameter that it last came through, or NULL.
+    const char *parameter;
+} term;
+
+typedef struct {
+    bool resolving;
+    term value;
+} param;
+
+// A node as written: an operator, an instance of a subgraph, or neither after a problem.
+typedef struct {
+    node node;
+    scope *inner;
+    scope *scope;
+    const json_t *json;
+    const spot *at;
+    enum { ITEM_UNSORTED, ITEM_OPEN, ITEM_SORTED } state;
+    bool broken, loaded;
+} item;
+
+// One use of a definition.
+struct scope {
+    definition *definition;
+    // NULL for the graph itself.
+    const item *instance;
+    uint32_t seed;
+    size_t depth;
+    // Each of these is a table of pointers by name.
+    json_t *params, *items;
+};
+
+// What "@node.port" selects.
+typedef struct {
+    const char *node_name, *port_name;
+    bool is_first;
+    node_link link;
+} named_port;
+
+typedef struct {
+    graph graph;
+    atomic_int references;
+    arena memory;
+    // JSON that nodes point into.
+    json_t *kept;
+    // Every operator: as written, and then sorted.
+    LIST_OF(item *) items;
+    LIST_OF(named_port) ports;
+    graph_arrays arrays;
+    // The paths that it reads, as keys.
+    json_t *files;
+    const json_t *source;
+    // The definitions of the graph's own subgraphs, by name.
+    json_t *subgraphs;
+} graph_storage;
+
+typedef struct {
+    graph_storage *result;
+    const terrain_graph_options *options;
+    const graph_arrays *arrays;
+    terrain_error *error;
+    // A limit was passed, or memory ran out.
+    bool stopped;
+    arena scratch;
+    // Tables that die with the loader.
+    json_t *tables;
+    // Messages already given, and definitions by file or built-in name.
+    json_t *reported, *definitions;
+    LIST_OF(scope *) scopes;
+    uint64_t written_nodes, expanded_nodes, values_read;
+    size_t problems, param_depth;
+} loader;
+
+// loader.c. Whatever returns NULL here has reported a lack of memory.
+
+// These return false.
+bool problem(loader *self, const spot *at, const char *format, ...) PRINTF_LIKE(3);
+bool over_limit(loader *self, const spot *at, const char *format, ...) PRINTF_LIKE(3);
+bool out_of_memory(loader *self);
+// Says that `value` must be `wanted`, and what it is instead.
+bool mismatch(loader *self, const spot *at, term value, const char *wanted, ...) PRINTF_LIKE(4);
+// Counts work against a limit, since subgraphs can multiply it.
+bool spend(loader *self, const spot *at, uint64_t values);
+
+// Reports the keys that are not `allowed`. False if `json` is not an object; NULL passes.
+bool check_object(loader *self, const spot *at, const json_t *json, const char *const *allowed);
+bool check_name(loader *self, const spot *at, const char *name);
+void check_note(loader *self, const spot *at, const json_t *owner);
+
+// These last as long as the graph. The second and third take over their argument.
+void *keep_memory(loader *self, size_t count, size_t item_size);
+const char *keep_text(loader *self, char *text);
+json_t *keep_json(loader *self, json_t *json);
+error_place keep_place(loader *self, const spot *at);
+
+// These last as long as the loader.
+void *scratch_memory(loader *self, size_t size);
+const spot *scratch_spot(loader *self, const spot *at);
+json_t *table_new(loader *self);
+void table_put(loader *self, json_t *table, const char *name, void *entry);
+void *table_get(const json_t *table, const char *name);
+
+// definition.c
+
+// `file` says whether it may have what only a whole file has.
+void definition_check(loader *self, definition *checked, bool file);
+// The subgraph that `name` means in `from`, or NULL. Built-in operators are not looked at.
+definition *definition_find(loader *self, definition *from, const char *name);
+definition *definition_of_landform(loader *self, const char *name, const spot *user);
+
+// scope.c
+
+scope *scope_of_graph(loader *self, definition *root, uint32_t seed);
+uint32_t seed_combine(uint32_t outer, uint32_t own);
+// The seed that `owner` states, or 0.
+uint32_t seed_read(loader *self, scope *where, const spot *at, const json_t *owner);
+
+// params.c
+
+void params_bind(loader *self, scope *where);
+// Its `json` is NULL after a problem.
+term param_read(loader *self, scope *where, const spot *at, const char *name);
+// The type that a parameter states, or that its default suggests, or -1.
+int param_type(const json_t *declaration);
+const json_t *param_default(const json_t *declaration);
+
+// term.c
+
+// `salt` tells apart the random numbers of different settings.
+term term_resolve(loader *self, scope *where, const spot *at, const json_t *json, uint32_t salt);
+// The numbers that a formula's text reads as "$name", as an object.
+const json_t *term_parameters(loader *self, scope *where, const spot *at, const char *formula);
+
+// value.c
+
+// Checks a term that is not a link against a setting, and stores it.
+bool value_read(loader *self, const spot *at, const op_setting *setting, term value,
+                node_value *result);
+// Resolves and reads a member that is not a node's setting. False if it is absent or wrong.
+bool member_read(loader *self, scope *where, const spot *at, const json_t *owner,
+                 const op_setting *setting, node_value *result);
+// The path of a file that the graph names.
+const char *file_locate(loader *self, const spot *at, const char *name, const char *folder);
+
+// link.c
+
+bool link_resolve(loader *self, const spot *at, term value, node_link *link);
+// The name of the output that "@instance" means, or NULL.
+const char *first_output(const json_t *outputs);
+// Of an output's link, which is the output itself or its "from".
+term output_term(loader *self, scope *where, const char *name);
+
+// The steps, in order.
+void settings_read(loader *self, item *reader);
+void outputs_read(loader *self, scope *where);
+void ports_list(loader *self, scope *root);
+void items_sort(loader *self);
+bool world_read(loader *self, scope *root);
+// `place` is NULL for the node that the world is taken from.
+void item_prepare(loader *self, item *prepared, const world *place);
+
+// A node is the first member of its item.
+static inline item *item_of(const node *inner)
+{
+    return (item *)inner;
+}
+
+// So is a graph of its storage.
+static inline graph_storage *storage_of(const graph *inner)
+{
+    return (graph_storage *)inner;
+}

@@ -1,0 +1,72 @@
+#include "base/text.h"
+#include "graph/load.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool starts_with(const char *text, size_t length, const char *prefix)
+{
+    return length >= strlen(prefix) && memcmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static const char *advice_for(const json_error_t *cause)
+{
+    if (json_error_code(cause) == json_error_invalid_utf8) {
+        return "; save the file as UTF-8";
+    }
+    if (json_error_code(cause) == json_error_premature_end_of_input) {
+        return "; the text is empty or cut short";
+    }
+    if (strstr(cause->text, "near '/'") || strstr(cause->text, "near '#'")) {
+        return "; JSON has no comments, so use \"note\"";
+    }
+    if (strstr(cause->text, "string or '}' expected near '}'") ||
+        strstr(cause->text, "unexpected token near ']'")) {
+        return "; JSON allows no comma after the last item";
+    }
+    if (strstr(cause->text, "invalid escape")) {
+        return "; write / or \\\\ in file names";
+    }
+    return strstr(cause->text, "near '\xe2\x80") ? "; use straight quotes" : "";
+}
+
+json_t *source_parse(const char *text, size_t length, const char *name, terrain_error **error)
+{
+    error_place place = {.file = name};
+    if (starts_with(text, length, "\xff\xfe") || starts_with(text, length, "\xfe\xff") ||
+        (length >= 2 && (!text[0] != !text[1]))) {
+        fail_at(error, TERRAIN_BAD_INPUT, place, "this is UTF-16 or not text; save it as UTF-8");
+        return NULL;
+    }
+    size_t mark = starts_with(text, length, "\xef\xbb\xbf") ? 3 : 0;
+    json_error_t cause;
+    locale_t previous = c_locale_enter();
+    json_t *source =
+        json_loadb(text + mark, length - mark, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &cause);
+    c_locale_leave(previous);
+    if (!source) {
+        place.line = cause.line;
+        place.column = cause.column;
+        fail_at(error, TERRAIN_BAD_INPUT, place, "%s%s", cause.text, advice_for(&cause));
+    }
+    return source;
+}
+
+char *source_print(const json_t *source, terrain_error **error)
+{
+    // Fifteen digits print 0.1 as it was typed, but only seventeen are enough for every double.
+    size_t flags = JSON_INDENT(2) | JSON_ENCODE_ANY;
+    locale_t previous = c_locale_enter();
+    char *text = json_dumps(source, flags | JSON_REAL_PRECISION(15));
+    json_t *read_back = json_loads(text, JSON_DECODE_ANY, NULL);
+    if (!json_equal(source, read_back)) {
+        free(text);
+        text = json_dumps(source, flags);
+    }
+    c_locale_leave(previous);
+    json_decref(read_back);
+    if (!text) {
+        fail_no_memory(error);
+    }
+    return text;
+}

@@ -28,6 +28,8 @@ typedef struct terrain_graph_options {
     const uint32_t *seed;
     /* Replaces the world's resolution: "1024", "1024x512", or "4x" for a multiple of its own. */
     const char *resolution;
+    /* Replaces the layout of a world that is not taken from an import: "cell" or "vertex". */
+    const char *layout;
     /* Replace parameters: "NAME=VALUE" each. A file name here is relative to the working folder. */
     const char *const *params;
     size_t param_count;

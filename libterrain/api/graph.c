@@ -54,7 +54,7 @@ static bool options_own(terrain_graph *self, const char *path)
     options->name = options->name ? options->name : path;
     options->limits = &self->limits;
     return text_own(memory, &options->folder) && text_own(memory, &options->name) &&
-           text_own(memory, &options->resolution);
+           text_own(memory, &options->resolution) && text_own(memory, &options->layout);
 }
 
 static terrain_graph *document_new(const terrain_graph_options *options, const char *path,

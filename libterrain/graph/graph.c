@@ -73,6 +73,10 @@ bool graph_select(const graph *self, const char *select, graph_output *output,
         }
         hint_consider(&meant, self->outputs[i].name);
     }
+    if (self->output_count == 0) {
+        return fail_at(error, TERRAIN_BAD_INPUT, (error_place){self->name, "/outputs"},
+                       "the graph has no outputs; add one, such as \"height\": \"@node\"");
+    }
     bool is_node = json_object_get(json_object_get(storage_of(self)->source, "nodes"), meant.wrong);
     return fail_at(error, TERRAIN_BAD_INPUT, (error_place){self->name},
                    "there is no output \"%s\"%s", meant.wrong,

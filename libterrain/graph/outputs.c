@@ -47,10 +47,9 @@ void outputs_read(loader *self, scope *where)
 {
     json_t *written = json_object_get(where->definition->json, "outputs");
     size_t count = json_object_size(written);
-    if (count == 0) {
+    if (count == 0 && where->instance) {
         problem(self, MEMBER(where->definition->at, "outputs"),
-                "needs at least one output, such as \"height\": \"@node\"");
-        return;
+                "a subgraph needs an output, such as \"height\": \"@node\"");
     }
     graph_output *outputs = where->instance ? NULL : keep_memory(self, count, sizeof *outputs);
     graph *result = &self->result->graph;

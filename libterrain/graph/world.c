@@ -40,6 +40,12 @@ static void flags_read(const world_reading *reading, world *result)
     double layout[2] = {0}, endless[2] = {0}, anchor[2] = {0};
     numbers_read(reading, (op_setting){"layout", OP_CHOICE, .choices = layouts}, layout);
     numbers_read(reading, (op_setting){"endless", OP_BOOLEAN}, endless);
+    const char *option = reading->loader->options->layout;
+    if (option && word_index(layouts, option) < 0) {
+        problem(reading->loader, reading->at, "a layout is cell or vertex, not \"%s\"", option);
+    } else if (option && !json_object_get(reading->json, "from")) {
+        layout[0] = word_index(layouts, option);
+    }
     result->vertex_layout = layout[0] != 0;
     result->endless = endless[0] != 0;
     result->has_anchor =

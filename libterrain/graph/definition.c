@@ -1,6 +1,6 @@
 // Finding what a subgraph's name means: a definition in place, a file, or a built-in landform.
 #include "base/file.h"
-#include "graph/landforms.h"
+#include "graph/embedded.h"
 #include "graph/loader.h"
 
 #include <inttypes.h>

@@ -1,7 +1,6 @@
-file(GLOB landforms CONFIGURE_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/landforms/*.json")
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/*.json")
 add_custom_command(
-  OUTPUT landform_sources.c
-  COMMAND ${CMAKE_COMMAND} -DLANDFORMS=${CMAKE_CURRENT_LIST_DIR}/landforms
-          -DOUTPUT=landform_sources.c -P ${CMAKE_CURRENT_LIST_DIR}/EmbedLandforms.cmake
-  DEPENDS ${landforms} ${CMAKE_CURRENT_LIST_DIR}/EmbedLandforms.cmake)
-target_sources(terrain_objects PRIVATE landform_sources.c)
+  OUTPUT graph_embedded.c
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=graph_embedded.c -P ${CMAKE_CURRENT_LIST_DIR}/Embed.cmake
+  DEPENDS ${embedded} ${CMAKE_CURRENT_LIST_DIR}/Embed.cmake)
+target_sources(terrain_objects PRIVATE graph_embedded.c)

@@ -85,8 +85,9 @@ bool link_resolve(loader *self, const spot *at, term value, node_link *link)
     for (int hop = 0; hop < MOST_HOPS; hop++) {
         const spot *written = value.at ? value.at : at;
         const char *port = NULL;
-        const item *source =
-            value.json && spend(self, at, hop ? 32 : 1) ? item_named(self, written, value, &port) : NULL;
+        const item *source = value.json && spend(self, at, hop ? 32 : 1)
+                                 ? item_named(self, written, value, &port)
+                                 : NULL;
         if (!source || (!source->node.op && !source->inner)) {
             return false;
         }
@@ -95,6 +96,8 @@ bool link_resolve(loader *self, const spot *at, term value, node_link *link)
         }
         value = through_instance(self, written, source, port);
     }
-    return problem(self, at, "this link passes through %d subgraphs without reaching an operator; "
-                   "is it in a cycle?", MOST_HOPS);
+    return problem(self, at,
+                   "this link passes through %d subgraphs without reaching an operator; "
+                   "is it in a cycle?",
+                   MOST_HOPS);
 }

@@ -29,7 +29,8 @@ static void subgraphs_list(loader *self, definition *root)
 {
     const char *name;
     json_t *written;
-    json_object_foreach (json_object_get(root->json, "subgraphs"), name, written) {
+    json_object_foreach(json_object_get(root->json, "subgraphs"), name, written)
+    {
         const definition *found = self->stopped ? NULL : definition_find(self, root, name);
         if (found && found->usable && !found->at->secret) {
             json_object_set(self->result->subgraphs, name, (json_t *)found->json);

@@ -159,7 +159,8 @@ bool check_object(loader *self, const spot *at, const json_t *json, const char *
     }
     const char *key;
     json_t *value;
-    json_object_foreach ((json_t *)(allowed ? json : NULL), key, value) {
+    json_object_foreach((json_t *)(allowed ? json : NULL), key, value)
+    {
         if (!self->stopped && word_index(allowed, key) < 0) {
             hint meant = {key};
             hint_consider_words(&meant, allowed);

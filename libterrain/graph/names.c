@@ -5,9 +5,9 @@
 
 enum { LONGEST_COMPARED = 48, MOST_LISTED = 16 };
 
-const char *const type_names[] = {"field",    "colors", "shapes",   "number", "integer", "boolean",
-                                  "choice",   "seed",   "position", "pair",   "range",   "color",
-                                  "curve",    "gradient", "points", "formula", "file",   NULL};
+const char *const type_names[] = {"field",  "colors",   "shapes",   "number",  "integer", "boolean",
+                                  "choice", "seed",     "position", "pair",    "range",   "color",
+                                  "curve",  "gradient", "points",   "formula", "file",    NULL};
 _Static_assert(COUNT_OF(type_names) == OP_FILE + 2, "a name for each type");
 
 const char *const role_names[] = {"height", "weight", "normal", "color", "points", NULL};
@@ -95,7 +95,8 @@ void hint_consider_keys(hint *self, const json_t *object)
 {
     const char *key;
     json_t *value;
-    json_object_foreach ((json_t *)object, key, value) {
+    json_object_foreach((json_t *)object, key, value)
+    {
         hint_consider(self, key);
     }
 }

@@ -30,7 +30,8 @@ static void details_read(loader *self, scope *where, const spot *at, const json_
     if (member_read(self, where, at, json, &role, &value)) {
         output->role = (output_role)(ROLE_HEIGHT + (int)value.numbers[0]);
     }
-    output->format = format_read(self, where, MEMBER(at, "format"), json_object_get(json, "format"));
+    output->format =
+        format_read(self, where, MEMBER(at, "format"), json_object_get(json, "format"));
 }
 
 static void output_read(loader *self, scope *where, const json_t *json, graph_output *output)
@@ -55,7 +56,8 @@ void outputs_read(loader *self, scope *where)
     graph *result = &self->result->graph;
     const char *name;
     json_t *json;
-    json_object_foreach (written, name, json) {
+    json_object_foreach(written, name, json)
+    {
         if (self->stopped) {
             return;
         }
@@ -80,7 +82,8 @@ static void instance_ports_list(loader *self, const item *instance)
     json_t *outputs = json_object_get(instance->inner->definition->json, "outputs");
     const char *first = first_output(outputs), *name;
     json_t *json;
-    json_object_foreach (outputs, name, json) {
+    json_object_foreach(outputs, name, json)
+    {
         named_port port = {instance->node.name, name, json == json_object_get(outputs, first)};
         if (link_resolve(self, instance->at, output_term(self, instance->inner, name),
                          &port.link)) {
@@ -93,15 +96,17 @@ void ports_list(loader *self, scope *root)
 {
     const char *name;
     json_t *entry;
-    json_object_foreach (root->items, name, entry) {
+    json_object_foreach(root->items, name, entry)
+    {
         const item *listed = table_get(root->items, name);
         const node *source = &listed->node;
         if (listed->inner) {
             instance_ports_list(self, listed);
         }
         for (size_t i = 0; source->op && i < op_port_count(source->op); i++) {
-            port_add(self, (named_port){source->name, op_port_at(source->op, i)->name, i == 0,
-                                        {source, (int)i}});
+            port_add(self,
+                     (named_port){
+                         source->name, op_port_at(source->op, i)->name, i == 0, {source, (int)i}});
         }
     }
 }

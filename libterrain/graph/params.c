@@ -138,8 +138,8 @@ static term option_read(loader *self, scope *where, const spot *at, const json_t
                    (type < 0 && initial && !(*initial && strchr("@$", *initial)));
     json_t *json = is_text ? NULL : source_parse(text, strlen(text), NULL, NULL);
     json = keep_json(self, json ? json : json_string_nocheck(text));
-    term value = is_text || !json ? (term){json, .scope = where}
-                                  : term_resolve(self, where, at, json, 0);
+    term value =
+        is_text || !json ? (term){json, .scope = where} : term_resolve(self, where, at, json, 0);
     value.folder = NULL;
     return value;
 }
@@ -209,7 +209,8 @@ static void settings_check(loader *self, const scope *where)
     const item *instance = where->instance;
     const char *key;
     json_t *value;
-    json_object_foreach ((json_t *)instance->json, key, value) {
+    json_object_foreach((json_t *)instance->json, key, value)
+    {
         if (!self->stopped && !json_object_get(declarations_of(where), key) &&
             word_index(node_keys, key) < 0) {
             hint meant = {key};
@@ -245,7 +246,8 @@ void params_bind(loader *self, scope *where)
     }
     const char *name;
     json_t *declaration;
-    json_object_foreach ((json_t *)declarations_of(where), name, declaration) {
+    json_object_foreach((json_t *)declarations_of(where), name, declaration)
+    {
         if (!self->stopped) {
             param_read(self, where, where->definition->at, name);
         }

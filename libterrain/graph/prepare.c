@@ -14,7 +14,8 @@ static hash json_key(hash key, const json_t *json)
     uint64_t shape[4] = {json_typeof(json), json_array_size(json)};
     const char *name;
     json_t *part;
-    json_object_foreach ((json_t *)json, name, part) {
+    json_object_foreach((json_t *)json, name, part)
+    {
         hash member = json_key(hash_add_text((hash){0}, name), part);
         shape[2] += member.low;
         shape[3] += member.high;

@@ -1,6 +1,6 @@
 // Expanding the graph, and each instance of a subgraph in it, into items.
 #include "base/text.h"
-#include "graph/landforms.h"
+#include "graph/embedded.h"
 #include "graph/loader.h"
 
 #include <inttypes.h>
@@ -128,9 +128,9 @@ static void item_add(loader *self, scope *where, const char *name, const json_t 
         return;
     }
     *made = (item){.scope = where, .json = json, .at = scratch_spot(self, at)};
-    made->node.name =
-        where->instance ? keep_text(self, text_format("%s/%s", where->instance->node.name, name))
-                        : name;
+    made->node.name = where->instance
+                          ? keep_text(self, text_format("%s/%s", where->instance->node.name, name))
+                          : name;
     table_put(self, where->items, name, made);
     check_name(self, at, name);
     if (!self->stopped && check_object(self, at, json, NULL)) {
@@ -143,7 +143,8 @@ static void scope_expand(loader *self, scope *where)
 {
     const char *name;
     json_t *json;
-    json_object_foreach (json_object_get(where->definition->json, "nodes"), name, json) {
+    json_object_foreach(json_object_get(where->definition->json, "nodes"), name, json)
+    {
         if (self->stopped) {
             return;
         }

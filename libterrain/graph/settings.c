@@ -11,7 +11,8 @@ static void keys_check(loader *self, const item *reader)
     const op *type = reader->node.op;
     const char *key;
     json_t *value;
-    json_object_foreach ((json_t *)reader->json, key, value) {
+    json_object_foreach((json_t *)reader->json, key, value)
+    {
         if (self->stopped || op_setting_index(type, key) >= 0 || word_index(node_keys, key) >= 0) {
             continue;
         }
@@ -94,9 +95,10 @@ static bool setting_read(loader *self, const item *reader, const op_setting *set
     }
     result->given = true;
     uint32_t salt = seed_combine(seed, (uint32_t)hash_add_text((hash){0}, setting->name).low);
-    term value = setting->type == OP_FORMULA && json_is_string(json)
-                     ? formula_term(self, reader->scope, at, json)
-                     : term_resolve(self, reader->scope, at, json, setting->type == OP_SEED ? 0 : salt);
+    term value =
+        setting->type == OP_FORMULA && json_is_string(json)
+            ? formula_term(self, reader->scope, at, json)
+            : term_resolve(self, reader->scope, at, json, setting->type == OP_SEED ? 0 : salt);
     if (value.is_link && setting->type <= OP_SHAPES) {
         result->numbers[0] = setting->initial;
         return link_read(self, at, setting->type, value, &result->link);

@@ -101,7 +101,8 @@ static bool is_small(const json_t *json)
 static bool resolve_part(resolving context, const spot *at, const json_t *whole, json_t **copy)
 {
     loader *self = context.loader;
-    const json_t *part = at->key ? json_object_get(whole, at->key) : json_array_get(whole, at->index);
+    const json_t *part =
+        at->key ? json_object_get(whole, at->key) : json_array_get(whole, at->index);
     uint32_t place = at->key ? hash_add_text((hash){0}, at->key).low : at->index;
     context.salt = seed_combine(context.salt, place);
     context.depth++;
@@ -144,7 +145,8 @@ static term resolve(resolving context, const spot *at, const json_t *json)
     for (size_t i = 0; i < json_array_size(json); i++) {
         resolved &= resolve_part(context, ELEMENT(at, i), json, &copy);
     }
-    json_object_foreach ((json_t *)json, key, part) {
+    json_object_foreach((json_t *)json, key, part)
+    {
         resolved &= resolve_part(context, MEMBER(at, key), json, &copy);
     }
     value.json = !resolved ? NULL : copy ? copy : json;

@@ -1,6 +1,7 @@
 // The rectangle and lattice that a plain build covers.
 #include "base/text.h"
 #include "graph/loader.h"
+#include "io/georeference.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -91,7 +92,8 @@ static bool grid_adopt(world_reading *reading, world *result)
         return false;
     }
     static const char *const decided[] = {"size", "center", "anchor"};
-    for (size_t i = 0; i < COUNT_OF(decided) - (grid->georeference ? 0 : 1); i++) {
+    bool is_placed = grid->georeference && grid->georeference->has_center;
+    for (size_t i = 0; i < COUNT_OF(decided) - (is_placed ? 0 : 1); i++) {
         if (json_object_get(reading->json, decided[i])) {
             problem(reading->loader, MEMBER(reading->at, decided[i]),
                     "comes from the import when the world has \"from\"; leave it out");
@@ -99,6 +101,11 @@ static bool grid_adopt(world_reading *reading, world *result)
     }
     window own = result->source = grid->window;
     result->georeference = grid->georeference;
+    if (is_placed) {
+        result->has_anchor = true;
+        result->longitude = grid->georeference->longitude;
+        result->latitude = grid->georeference->latitude;
+    }
     bounds samples = window_bounds(own);
     int edge = result->vertex_layout;
     reading->resolution[0] = (double)own.columns;
@@ -174,7 +181,8 @@ static void lay_out(const world_reading *reading, world *result)
     window own = result->source;
     if (own.columns == columns && own.rows == rows) {
         // To the last bit, so that the import returns its stored values.
-        grid = (lattice){window_x(own, 0), window_y(own, 0), own.lattice.step_x, own.lattice.step_y};
+        grid =
+            (lattice){window_x(own, 0), window_y(own, 0), own.lattice.step_x, own.lattice.step_y};
     }
     result->window = (window){grid, 0, 0, columns, rows};
     coordinate half_x = coordinate_from_metres(reading->size[0] / 2);

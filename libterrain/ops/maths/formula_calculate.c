@@ -204,7 +204,8 @@ static double run(const formula *program, uint32_t seed)
     // A random number depends on the numbers written before it, but not on parameters, so that it
     // moves smoothly with them.
     hash state = HASH_ADD((hash){0}, seed);
-    for (const formula_step *step = program->items; step < program->items + program->count; step++) {
+    for (const formula_step *step = program->items; step < program->items + program->count;
+         step++) {
         double written = step->is_parameter ? 0 : step->number;
         state = HASH_ADD(state, written);
         count -= formula_operands(step->code);

@@ -25,20 +25,15 @@ static const symbol operators[] = {
 };
 
 static const symbol functions[] = {
-    {"abs", FORMULA_ABS},         {"sign", FORMULA_SIGN},
-    {"floor", FORMULA_FLOOR},     {"ceil", FORMULA_CEIL},
-    {"round", FORMULA_ROUND},     {"fract", FORMULA_FRACT},
-    {"sqrt", FORMULA_SQRT},       {"exp", FORMULA_EXP},
-    {"log", FORMULA_LOG},         {"sin", FORMULA_SIN},
-    {"cos", FORMULA_COS},         {"tan", FORMULA_TAN},
-    {"atan", FORMULA_ATAN},       {"radians", FORMULA_RADIANS},
-    {"degrees", FORMULA_DEGREES}, {"isnan", FORMULA_ISNAN},
-    {"mod", FORMULA_MOD},         {"pow", FORMULA_POW},
-    {"min", FORMULA_MIN},         {"max", FORMULA_MAX},
-    {"atan2", FORMULA_ATAN2},     {"hypot", FORMULA_HYPOT},
-    {"random", FORMULA_RANDOM},   {"if", FORMULA_IF},
-    {"clamp", FORMULA_CLAMP},     {"mix", FORMULA_MIX},
-    {"smoothstep", FORMULA_SMOOTHSTEP},
+    {"abs", FORMULA_ABS},     {"sign", FORMULA_SIGN},       {"floor", FORMULA_FLOOR},
+    {"ceil", FORMULA_CEIL},   {"round", FORMULA_ROUND},     {"fract", FORMULA_FRACT},
+    {"sqrt", FORMULA_SQRT},   {"exp", FORMULA_EXP},         {"log", FORMULA_LOG},
+    {"sin", FORMULA_SIN},     {"cos", FORMULA_COS},         {"tan", FORMULA_TAN},
+    {"atan", FORMULA_ATAN},   {"radians", FORMULA_RADIANS}, {"degrees", FORMULA_DEGREES},
+    {"isnan", FORMULA_ISNAN}, {"mod", FORMULA_MOD},         {"pow", FORMULA_POW},
+    {"min", FORMULA_MIN},     {"max", FORMULA_MAX},         {"atan2", FORMULA_ATAN2},
+    {"hypot", FORMULA_HYPOT}, {"random", FORMULA_RANDOM},   {"if", FORMULA_IF},
+    {"clamp", FORMULA_CLAMP}, {"mix", FORMULA_MIX},         {"smoothstep", FORMULA_SMOOTHSTEP},
 };
 
 typedef struct {
@@ -190,7 +185,8 @@ static bool parse_word(parser *self)
     const char *word = self->at;
     size_t length = word_length(word);
     if (length == 0) {
-        return refuse(self, word, *word ? "expected a number, a name or \"(\"" : "it ends too soon");
+        return refuse(self, word,
+                      *word ? "expected a number, a name or \"(\"" : "it ends too soon");
     }
     self->at += length;
     if (accept(self, "(")) {

@@ -1,0 +1,89 @@
+#include "graph/describe.h"
+#include "graph/loader.h"
+
+static hash output_key(const graph *self, const graph_output *output)
+{
+    const world *place = &self->world;
+    hash key = HASH_ADD(HASH_ADD(output->link.node->key, output->link.port), output->range);
+    key = HASH_ADD(HASH_ADD(key, place->window), place->bounds);
+    key = HASH_ADD(HASH_ADD(key, place->longitude), place->latitude);
+    key = HASH_ADD(HASH_ADD(key, place->has_anchor), output->role);
+    return hash_add_text(key, output->format ? output->format : "");
+}
+
+static json_t *output_json(const graph *self, const graph_output *output)
+{
+    const op_port *port = op_port_at(output->link.node->op, output->link.port);
+    json_t *range = output->has_range        ? pair_json(output->range[0], output->range[1])
+                    : port->min != port->max ? pair_json(port->min, port->max)
+                                             : NULL;
+    const json_t *written =
+        json_object_get(json_object_get(storage_of(self)->source, "outputs"), output->name);
+    return json_pack("{s:s, s:O, s:s, s:s*, s:o*, s:s*, s:s*, s:s}", "name", output->name, "from",
+                     json_is_object(written) ? json_object_get(written, "from") : written, "type",
+                     type_names[port->type], "unit", port->unit, "range", range, "format",
+                     output->format, "role",
+                     output->role ? role_names[output->role - ROLE_HEIGHT] : NULL, "fingerprint",
+                     hash_to_hex(output_key(self, output)).text);
+}
+
+static json_t *world_json(const world *place)
+{
+    bounds edges = place->bounds;
+    double west = coordinate_to_metres(edges.west), east = coordinate_to_metres(edges.east);
+    double south = coordinate_to_metres(edges.south), north = coordinate_to_metres(edges.north);
+    window samples = place->window;
+    return json_pack(
+        "{s:o, s:o, s:o, s:o, s:s, s:b, s:o*}", "size", pair_json(east - west, north - south),
+        "resolution", pair_json((double)samples.columns, (double)samples.rows), "center",
+        pair_json((west + east) / 2, (south + north) / 2), "spacing",
+        pair_json(lattice_spacing_x(samples.lattice), lattice_spacing_y(samples.lattice)), "layout",
+        place->vertex_layout ? "vertex" : "cell", "endless", place->endless, "anchor",
+        place->has_anchor ? pair_json(place->longitude, place->latitude) : NULL);
+}
+
+static void accumulate(hash *sum, hash part)
+{
+    sum->low += part.low;
+    sum->high += part.high;
+}
+
+// Of all that a caller can select, by name and in any order.
+static hash fingerprint(const graph *self)
+{
+    const graph_storage *storage = storage_of(self);
+    hash sum = hash_add_text((hash){0}, TERRAIN_VERSION);
+    for (size_t i = 0; i < self->output_count; i++) {
+        const graph_output *output = &self->outputs[i];
+        accumulate(&sum, hash_add_text(output_key(self, output), output->name));
+    }
+    for (size_t i = 0; i < storage->ports.count; i++) {
+        const named_port *port = &storage->ports.items[i];
+        hash key = output_key(self, &(graph_output){.link = port->link});
+        accumulate(&sum, hash_add_text(hash_add_text(key, port->node_name), port->port_name));
+    }
+    return sum;
+}
+
+json_t *summary_json(const graph *self)
+{
+    const graph_storage *storage = storage_of(self);
+    json_t *outputs = json_array(), *files = json_array(), *subgraphs = json_array(), *value;
+    for (size_t i = 0; i < self->output_count; i++) {
+        json_array_append_new(outputs, output_json(self, &self->outputs[i]));
+    }
+    const char *name;
+    json_object_foreach(storage->files, name, value)
+    {
+        json_array_append_new(files, json_string(name));
+    }
+    json_object_foreach(storage->subgraphs, name, value)
+    {
+        json_array_append_new(
+            subgraphs, catalogue_entry_of_subgraph(name, "subgraphs", value, storage->subgraphs));
+    }
+    return json_pack("{s:s, s:o, s:o, s:o, s:I, s:o}", "fingerprint",
+                     hash_to_hex(fingerprint(self)).text, "world", world_json(&self->world),
+                     "outputs", outputs, "files", files, "nodes", (json_int_t)self->node_count,
+                     "subgraphs", subgraphs);
+}

@@ -13,23 +13,12 @@ static uint64_t least(uint64_t a, uint64_t b)
     return a < b ? a : b;
 }
 
-static bool is_lane_count(long lanes)
+static int choose_lanes(const device_info *info, int wanted)
 {
-    return lanes == 1 || lanes == 2 || lanes == 4 || lanes == 8 || lanes == 16;
-}
-
-static bool choose_lanes(const device_info *info, int *lanes, terrain_error **error)
-{
-    *lanes = info->is_cpu && is_lane_count(info->native_lanes) ? info->native_lanes : 1;
-    const char *text = getenv("TERRAIN_LANES");
-    if (!text || !*text) {
-        return true;
+    if (wanted) {
+        return wanted;
     }
-    char *end;
-    long wanted = strtol(text, &end, 10);
-    *lanes = (int)wanted;
-    return (!*end && is_lane_count(wanted)) ||
-           fail(error, TERRAIN_BAD_INPUT, "TERRAIN_LANES is \"%s\"; use 1, 2, 4, 8 or 16", text);
+    return info->is_cpu && is_lane_count(info->native_lanes) ? info->native_lanes : 1;
 }
 
 static void choose_group(const device_info *info, device_traits *traits)
@@ -49,12 +38,12 @@ static void choose_group(const device_info *info, device_traits *traits)
 static uint64_t choose_memory(const device_info *info, uint64_t wanted)
 {
     if (wanted) {
-        return least(wanted, info->memory);
+        return least(wanted, info->is_cpu ? info->memory : info->memory / 4 * 3);
     }
     return (info->shares_host_memory ? least(info->memory, host_memory()) : info->memory) / 4 * 3;
 }
 
-static bool choose_traits(device *self, terrain_error **error)
+static void choose_traits(device *self)
 {
     const device_info *info = &self->info;
     double speed = self->setup.work_per_second;
@@ -63,6 +52,7 @@ static bool choose_traits(device *self, terrain_error **error)
         .name = info->name,
         .is_gpu = info->is_gpu,
         .is_exact = self->setup.is_exact,
+        .lanes = choose_lanes(info, self->setup.lanes),
         .memory = memory,
         // Kernels index floats with an int.
         .largest_buffer = least(least(info->largest_buffer, memory), INT32_MAX * sizeof(float)),
@@ -70,17 +60,14 @@ static bool choose_traits(device *self, terrain_error **error)
         .launch_work = LAUNCH_SECONDS * (speed > 0 ? speed : UNIT_WORK_PER_SECOND * info->units),
     };
     choose_group(info, &self->traits);
-    return choose_lanes(info, &self->traits.lanes, error);
 }
 
 static bool connect_driver(device *self, terrain_error **error)
 {
-    cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
-                                          (cl_context_properties)self->info.platform_id, 0};
     guest_visit visit;
     guest_enter(&visit);
     cl_int code;
-    self->context = clCreateContext(properties, 1, &self->info.id, NULL, NULL, &code);
+    self->context = discovered_context(&self->info, &code);
     bool ok = opencl_check(code, "creating a context", error);
     if (ok) {
         self->queue = clCreateCommandQueue(self->context, self->info.id, 0, &code);
@@ -104,8 +91,8 @@ device *device_open(const device_info *info, device_setup setup, terrain_error *
         .staging.lock = PTHREAD_MUTEX_INITIALIZER,
         .pacer.lock = PTHREAD_MUTEX_INITIALIZER,
     };
-    if (choose_traits(self, error) && (programs_create(self) || fail_no_memory(error)) &&
-        connect_driver(self, error)) {
+    choose_traits(self);
+    if ((programs_create(self) || fail_no_memory(error)) && connect_driver(self, error)) {
         return self;
     }
     device_close(self);

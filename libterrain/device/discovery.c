@@ -11,15 +11,9 @@ enum { MOST_PLATFORMS = 32, MOST_DEVICES = 64 };
 // A property that the driver will not tell reads as zero.
 #define QUERY(id, property, value) clGetDeviceInfo(id, property, sizeof(value), &(value), NULL)
 
-static void keep_printable(char *text)
-{
-    text[DEVICE_TEXT - 1] = '\0';
-    for (; *text; text++) {
-        if (*text < ' ' || *text > '~') {
-            *text = '?';
-        }
-    }
-}
+// The loader's own forms of these calls would start every driver.
+#define ENTRY(info, function)                                                                      \
+    (*(info)->library ? (*(cl_icd_dispatch **)(info)->platform_id)->function : function)
 
 static void read_limits(device_info *info)
 {
@@ -51,8 +45,8 @@ static void read_device(device_info *info, hash processor)
     QUERY(info->id, CL_DEVICE_TYPE, type);
     QUERY(info->id, CL_DEVICE_SINGLE_FP_CONFIG, floats);
     QUERY(info->id, CL_DEVICE_HOST_UNIFIED_MEMORY, unified);
-    keep_printable(info->name);
-    keep_printable(info->driver);
+    driver_text(info->name, DEVICE_TEXT - 1);
+    driver_text(info->driver, DEVICE_TEXT - 1);
     info->is_gpu = type & CL_DEVICE_TYPE_GPU;
     info->is_cpu = !info->is_gpu && (type & CL_DEVICE_TYPE_CPU);
     info->shares_host_memory = unified || info->is_cpu;
@@ -62,17 +56,19 @@ static void read_device(device_info *info, hash processor)
     info->model = hash_add_text(hash_add_text(info->model, info->name), info->driver);
 }
 
-static void list_platform(cl_platform_id platform, hash processor, device_list *devices,
+static void list_platform(device_info common, hash processor, device_list *devices,
                           terrain_error **notes)
 {
-    device_info common = {.platform_id = platform};
-    clGetPlatformInfo(platform, CL_PLATFORM_NAME, DEVICE_TEXT, common.platform, NULL);
-    keep_printable(common.platform);
+    cl_platform_id platform = common.platform_id;
+    ENTRY(&common, clGetPlatformInfo)
+    (platform, CL_PLATFORM_NAME, DEVICE_TEXT, common.platform, NULL);
+    driver_text(common.platform, DEVICE_TEXT - 1);
 
     // PowerVR's driver refuses a mask that combines types.
     cl_device_id ids[MOST_DEVICES];
     cl_uint count = 0;
-    cl_int code = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &count);
+    cl_int code =
+        ENTRY(&common, clGetDeviceIDs)(platform, CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &count);
     char action[DEVICE_TEXT + 32];
     snprintf(action, sizeof action, "listing the devices of \"%s\"", common.platform);
     if (!opencl_check(code == CL_SUCCESS && !count ? CL_DEVICE_NOT_FOUND : code, action, notes)) {
@@ -91,19 +87,38 @@ static void list_platform(cl_platform_id platform, hash processor, device_list *
     }
 }
 
-void discover_devices(device_list *devices, terrain_error **notes)
+static void list_platforms(const char *library, device_list *devices, terrain_error **notes)
+{
+    clIcdGetPlatformIDsKHR_fn list = *library ? vendor_load(library, notes) : clGetPlatformIDs;
+    if (!list) {
+        return;
+    }
+    cl_platform_id platforms[MOST_PLATFORMS];
+    cl_uint count = 0;
+    cl_int code = list(MOST_PLATFORMS, platforms, &count);
+    if (!opencl_check(code == CL_SUCCESS && !count ? CL_PLATFORM_NOT_FOUND_KHR : code,
+                      "listing OpenCL platforms", notes)) {
+        return;
+    }
+    hash processor = host_processor();
+    for (cl_uint i = 0; i < count && i < MOST_PLATFORMS; i++) {
+        device_info common = {.platform_id = platforms[i]};
+        snprintf(common.library, sizeof common.library, "%s", library);
+        list_platform(common, processor, devices, notes);
+    }
+}
+
+void discover_devices(const char *library, device_list *devices, terrain_error **notes)
 {
     guest_visit visit;
     guest_enter(&visit);
-    cl_platform_id platforms[MOST_PLATFORMS];
-    cl_uint count = 0;
-    cl_int code = clGetPlatformIDs(MOST_PLATFORMS, platforms, &count);
-    if (opencl_check(code == CL_SUCCESS && !count ? CL_PLATFORM_NOT_FOUND_KHR : code,
-                     "listing OpenCL platforms", notes)) {
-        hash processor = host_processor();
-        for (cl_uint i = 0; i < count && i < MOST_PLATFORMS; i++) {
-            list_platform(platforms[i], processor, devices, notes);
-        }
-    }
+    list_platforms(library, devices, notes);
     guest_leave(&visit);
+}
+
+cl_context discovered_context(const device_info *info, cl_int *code)
+{
+    cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                          (cl_context_properties)info->platform_id, 0};
+    return ENTRY(info, clCreateContext)(properties, 1, &info->id, NULL, NULL, code);
 }

@@ -3,13 +3,15 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
-#include "device/opencl.h"
+#include "device/vendors.h"
 
 enum { DEVICE_TEXT = 256 };
 
 typedef struct {
     cl_platform_id platform_id;
     cl_device_id id;
+    // Its driver, if that was loaded without the loader; else empty.
+    char library[VENDOR_TEXT];
     char name[DEVICE_TEXT], platform[DEVICE_TEXT], driver[DEVICE_TEXT];
     // Changes with the device, its driver and the host's CPU. Identical cards share it.
     hash model;
@@ -23,5 +25,8 @@ typedef struct {
 
 typedef LIST_OF(device_info) device_list;
 
-// Appends every device of every platform. `notes` gains the reason for each that has none.
-void discover_devices(device_list *devices, terrain_error **notes);
+// Appends the devices of one driver's `library`, or if that is empty of all that the loader knows.
+// `notes` gains the reason for each platform that has none.
+void discover_devices(const char *library, device_list *devices, terrain_error **notes);
+
+cl_context discovered_context(const device_info *info, cl_int *code);

@@ -8,6 +8,12 @@
 #include <string.h>
 #include <unistd.h>
 
+const char *host_variable(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
 hash host_processor(void)
 {
     static const char *const keys[] = {"model name", "flags", "Features", "CPU part", "isa"};

@@ -3,6 +3,9 @@
 
 #include "base/hash.h"
 
+// A variable of the environment, or NULL if it is unset or empty.
+const char *host_variable(const char *name);
+
 // Differs between CPU models, whose compiled programs must not mix in a shared home folder.
 hash host_processor(void);
 

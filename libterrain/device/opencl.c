@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 
+#include <string.h>
+
 #define CODE(name) name, #name
 
 static const struct {
@@ -61,4 +63,19 @@ bool opencl_check(cl_int code, const char *action, terrain_error **error)
         }
     }
     return fail(error, status, "%s failed with OpenCL error %d", action, code);
+}
+
+char *driver_text(char *text, size_t limit)
+{
+    size_t length = strnlen(text, limit);
+    while (length > 0 && strchr(" \t\r\n", text[length - 1])) {
+        length--;
+    }
+    text[length] = '\0';
+    for (char *at = text; *at; at++) {
+        if (*at != '\n' && (*at < ' ' || *at > '~')) {
+            *at = ' ';
+        }
+    }
+    return text;
 }

@@ -1,119 +1,99 @@
 // Programs, built on first use from a cached binary or from source.
 #include "base/observer.h"
-#include "base/text.h"
-#include "device/state.h"
+#include "base/parallel.h"
+#include "device/compiler.h"
+#include "device/probe.h"
 #include "device/store.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const char BINARIES[] = "programs";
+static const char COMPILING[] = "compiling kernels";
 
-// A compiler that knows the work-group's shape leaves registers for all of it.
-static const char PREAMBLE[] =
-    "#undef kernel\n"
-    "#define kernel __kernel __attribute__((reqd_work_group_size(GROUP_X, GROUP_Y, 1)))\n"
-    "#line 1\n";
+// Each compiler takes a few hundred megabytes.
+enum { MOST_COMPILERS = 8 };
+enum { PATIENCE_NANOSECONDS = 50000000 };
 
-typedef struct {
-    char text[160];
-} build_options;
-
-static build_options options_for(const device *self)
+// An empty binary records that the source is safe to compile, on a driver that gives no binaries.
+static cl_program load(device *self, const kernel_source *source, byte_string binary)
 {
-    build_options options;
-    snprintf(options.text, sizeof options.text,
-             "-cl-std=CL1.2 -w -DLANES=%d -DGROUP_X=%d -DGROUP_Y=%d%s", self->traits.lanes,
-             self->traits.group_x, self->traits.group_y,
-             self->info.rounds_division ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
-    return options;
+    return binary.size ? compiler_load(self, binary) : compiler_build(self, source, NULL);
 }
 
-static hash binary_key(const device *self, const kernel_source *source)
+static cl_program load_cached(device *self, const kernel_source *source)
 {
-    hash key = hash_add_text(self->info.model, options_for(self).text);
-    return hash_add_text(hash_add_text(key, PREAMBLE), source->text);
-}
-
-static cl_program load_binary(device *self, const kernel_source *source)
-{
-    size_t size;
-    unsigned char *binary =
-        store_read(self->setup.cache_folder, BINARIES, binary_key(self, source), &size);
-    if (!binary) {
-        return NULL;
-    }
-    cl_program program = clCreateProgramWithBinary(self->context, 1, &self->info.id, &size,
-                                                   (const unsigned char **)&binary, NULL, NULL);
-    free(binary);
-    if (program && clBuildProgram(program, 1, &self->info.id, options_for(self).text, NULL, NULL)) {
-        clReleaseProgram(program);
-        return NULL;
-    }
+    byte_string binary;
+    binary.bytes =
+        store_read(self->setup.cache_folder, BINARIES, compiler_key(self, source), &binary.size);
+    cl_program program = binary.bytes ? load(self, source, binary) : NULL;
+    free(binary.bytes);
     return program;
 }
 
-static void save_binary(device *self, const kernel_source *source, cl_program program)
+static cl_program compile(device *self, const kernel_source *source,
+                          const terrain_observer *observer, terrain_error **error)
 {
-    size_t size = 0;
-    clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
-    unsigned char *binary = size ? malloc(size) : NULL;
-    if (binary && !clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL)) {
-        store_write(self->setup.cache_folder, BINARIES, binary_key(self, source), binary, size);
-    }
-    free(binary);
-}
-
-static void add_build_log(device *self, cl_program program, terrain_error **error)
-{
-    size_t size = 0;
-    clGetProgramBuildInfo(program, self->info.id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
-    char *log = calloc(size + 1, 1);
-    if (log) {
-        clGetProgramBuildInfo(program, self->info.id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-        fail(error, TERRAIN_DEVICE_FAILED, "%.4000s", log);
-    }
-    free(log);
-}
-
-static cl_program compile(device *self, const kernel_source *source, terrain_error **error)
-{
-    const char *parts[] = {PREAMBLE, source->text};
-    cl_int code;
-    cl_program program = clCreateProgramWithSource(self->context, 2, parts, NULL, &code);
-    if (program) {
-        code = clBuildProgram(program, 1, &self->info.id, options_for(self).text, NULL, NULL);
-    }
-    char action[128];
-    snprintf(action, sizeof action, "building %s", source->name);
-    if (opencl_check(code, action, error)) {
-        save_binary(self, source, program);
-        return program;
+    byte_string binary = {0};
+    cl_program program = NULL;
+    if (!self->setup.prober) {
+        program = compiler_try(self, source, NULL, &binary, error);
+    } else if (probe_program(self, source, observer, &binary, error)) {
+        program = binary.size ? compiler_load(self, binary) : NULL;
+        if (!program) {
+            binary.size = 0;
+            program = compiler_build(self, source, error);
+        }
     }
     if (program) {
-        add_build_log(self, program, error);
-        clReleaseProgram(program);
+        store_write(self->setup.cache_folder, BINARIES, compiler_key(self, source),
+                    binary.size ? binary.bytes : "", binary.size);
     }
-    return NULL;
+    free(binary.bytes);
+    return program;
 }
 
 static bool build(device *self, device_program *program, const terrain_observer *observer,
                   terrain_error **error)
 {
-    if (!program->built && !program->failure) {
-        program->built = load_binary(self, program->source);
+    if (program->failure) {
+        return fail(error, TERRAIN_DEVICE_FAILED, "%s", program->failure);
     }
-    if (!program->built && !program->failure) {
-        if (!observer_progress(observer, "compiling kernels", 0, error)) {
+    if (!program->built) {
+        program->built = load_cached(self, program->source);
+    }
+    if (program->built) {
+        return true;
+    }
+    terrain_error *failure = NULL;
+    if (observer_progress(observer, COMPILING, 0, &failure)) {
+        program->built = compile(self, program->source, observer, &failure);
+    }
+    if (terrain_error_status(failure) == TERRAIN_DEVICE_FAILED) {
+        program->failure = strdup(terrain_error_message(failure));
+    }
+    return program->built || fail_with(error, failure, (error_place){0});
+}
+
+// Another thread may be compiling the program, and waiting for it must not delay cancellation.
+static bool lock_program(device_program *program, const terrain_observer *observer,
+                         terrain_error **error)
+{
+    while (pthread_mutex_trylock(&program->lock) != 0) {
+        struct timespec soon;
+        clock_gettime(CLOCK_REALTIME, &soon);
+        soon.tv_nsec += PATIENCE_NANOSECONDS;
+        soon.tv_sec += soon.tv_nsec / 1000000000;
+        soon.tv_nsec %= 1000000000;
+        if (pthread_mutex_timedlock(&program->lock, &soon) == 0) {
+            break;
+        }
+        if (!observer_progress(observer, COMPILING, 0, error)) {
             return false;
         }
-        terrain_error *failure = NULL;
-        program->built = compile(self, program->source, &failure);
-        program->failure = failure ? strdup(terrain_error_message(failure)) : NULL;
-        terrain_error_free(failure);
     }
-    return program->built || fail(error, TERRAIN_DEVICE_FAILED, "%s",
-                                  program->failure ? program->failure : "out of memory");
+    return true;
 }
 
 static cl_kernel find_kernel(device_program *program, const char *name, terrain_error **error)
@@ -143,7 +123,9 @@ cl_kernel programs_kernel(device *self, const device_launch *launch, terrain_err
     for (size_t i = 0; i < self->program_count; i++) {
         device_program *program = &self->programs[i];
         if (strcmp(program->source->name, launch->program) == 0) {
-            pthread_mutex_lock(&program->lock);
+            if (!lock_program(program, launch->observer, error)) {
+                return NULL;
+            }
             cl_kernel kernel = build(self, program, launch->observer, error)
                                    ? find_kernel(program, launch->kernel, error)
                                    : NULL;
@@ -155,14 +137,50 @@ cl_kernel programs_kernel(device *self, const device_launch *launch, terrain_err
     return NULL;
 }
 
+typedef struct {
+    device *self;
+    const terrain_observer *observer;
+    pthread_t caller;
+    atomic_size_t next, done;
+    atomic_bool cancelled;
+} warming;
+
+// An observer runs on its caller's thread only.
+static bool report_warming(void *user, const char *activity, double fraction)
+{
+    warming *all = user;
+    fraction = (double)all->done / (double)all->self->program_count;
+    if (pthread_equal(pthread_self(), all->caller) && !all->cancelled) {
+        all->cancelled = !observer_progress(all->observer, activity, fraction, NULL);
+    }
+    return !all->cancelled;
+}
+
+static void warm_programs(void *shared, size_t worker)
+{
+    (void)worker;
+    warming *all = shared;
+    terrain_observer observer = {.progress = report_warming, .user = all};
+    for (size_t i = all->next++; i < all->self->program_count && !all->cancelled; i = all->next++) {
+        device_program *program = &all->self->programs[i];
+        if (lock_program(program, &observer, NULL)) {
+            build(all->self, program, &observer, NULL);
+            pthread_mutex_unlock(&program->lock);
+        }
+        all->done++;
+    }
+}
+
 bool device_warm(device *self, const terrain_observer *observer, terrain_error **error)
 {
+    warming all = {.self = self, .observer = observer, .caller = pthread_self()};
+    parallel_for(self->setup.prober ? MOST_COMPILERS : 1, warm_programs, &all);
+    if (all.cancelled) {
+        return fail(error, TERRAIN_CANCELLED, "cancelled");
+    }
+    // Gathers the failures, which the programs have kept.
     bool ok = true;
     for (size_t i = 0; i < self->program_count; i++) {
-        double fraction = (double)i / (double)self->program_count;
-        if (!observer_progress(observer, "compiling kernels", fraction, error)) {
-            return false;
-        }
         pthread_mutex_lock(&self->programs[i].lock);
         ok = build(self, &self->programs[i], NULL, error) && ok;
         pthread_mutex_unlock(&self->programs[i].lock);

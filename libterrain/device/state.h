@@ -4,6 +4,7 @@
 #include "device/device.h"
 #include "device/discovery.h"
 #include "device/sources.h"
+#include "device/subprocess.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -59,10 +60,17 @@ typedef struct {
     // Each may be zero, for its default.
     uint64_t memory;
     double work_per_second;
+    int lanes;
     bool is_exact;
-    // Outlives the device; may be NULL.
+    // Both outlive the device. With no prober, programs are built in this process.
     const char *cache_folder;
+    const prober *prober;
 } device_setup;
+
+static inline bool is_lane_count(long lanes)
+{
+    return lanes == 1 || lanes == 2 || lanes == 4 || lanes == 8 || lanes == 16;
+}
 
 struct device {
     device_info info;

@@ -2,28 +2,23 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "device/host.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { LARGEST_ENTRY = 1 << 28 };
 
-static const char *variable(const char *name)
-{
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
-}
-
 char *store_folder(const char *chosen)
 {
-    const char *own = chosen && *chosen ? chosen : variable("TERRAIN_CACHE_DIR");
+    const char *own = chosen && *chosen ? chosen : host_variable("TERRAIN_CACHE_DIR");
     if (own) {
         return strdup(own);
     }
-    if (variable("XDG_CACHE_HOME")) {
-        return text_format("%s/terrain", variable("XDG_CACHE_HOME"));
+    if (host_variable("XDG_CACHE_HOME")) {
+        return text_format("%s/terrain", host_variable("XDG_CACHE_HOME"));
     }
-    return variable("HOME") ? text_format("%s/.cache/terrain", variable("HOME")) : NULL;
+    return host_variable("HOME") ? text_format("%s/.cache/terrain", host_variable("HOME")) : NULL;
 }
 
 static char *entry_path(const char *folder, const char *kind, hash key)

@@ -7,8 +7,6 @@
 
 enum { LARGE_READ = 8 << 20, STAGING_HALF = 16 << 20, BYTES_PER_JOB = 2 << 20 };
 
-static const char READING[] = "reading from the device";
-
 typedef struct {
     const char *from;
     char *to;
@@ -161,7 +159,7 @@ bool device_read(device_region from, void *to, size_t to_pitch, terrain_error **
     bool is_large = from.rows * from.row_bytes >= LARGE_READ && from.row_bytes <= BYTES_PER_JOB;
     cl_int code =
         is_large ? read_large(from, to, to_pitch) : enqueue_read(from, to, to_pitch, NULL);
-    return check_transfer(from.buffer->owner, code, READING, error);
+    return check_transfer(from.buffer->owner, code, "reading from the device", error);
 }
 
 bool device_write(device_region to, const void *from, size_t from_pitch, terrain_error **error)

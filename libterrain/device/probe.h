@@ -1,0 +1,28 @@
+// The jobs that terrain-probe does in place of the calling process. probe/main.c is the other side.
+#pragma once
+
+#include "device/rating.h"
+#include "device/state.h"
+
+typedef enum { PROBE_LIST, PROBE_RATE, PROBE_BUILD } probe_job;
+
+// For PROBE_BUILD the program's source follows, with its NUL.
+typedef struct {
+    probe_job job;
+    char library[VENDOR_TEXT];
+    hash model;
+    int twin, lanes;
+    char program[128];
+} probe_request;
+
+// Whether discover_devices() survives `library`.
+bool probe_listing(const prober *self, const char *library, const terrain_observer *observer,
+                   terrain_error **error);
+
+// As rate_device().
+bool probe_rating(const prober *self, const device_info *info, const terrain_observer *observer,
+                  device_rating *rating, terrain_error **error);
+
+// As compiler_try().
+bool probe_program(const device *target, const kernel_source *source,
+                   const terrain_observer *observer, byte_string *binary, terrain_error **error);

@@ -1,0 +1,51 @@
+// Every device with its verdict, and the order in which a context would try them.
+#pragma once
+
+#include "device/rating.h"
+#include "device/subprocess.h"
+
+#include <terrain/context.h>
+
+typedef enum { UNTESTED, UNUSABLE, INEXACT, EXACT } verdict_kind;
+
+typedef struct {
+    verdict_kind kind;
+    device_rating rating;
+    // Why it is unusable.
+    char reason[1024];
+    // Seconds since 1970.
+    int64_t time;
+} verdict;
+
+typedef struct {
+    device_info info;
+    verdict verdict;
+    bool is_wanted, is_newly_rated;
+} surveyed_device;
+
+typedef struct {
+    // NULL where there is none.
+    char *cache_folder;
+    const prober *prober;
+    prober found_prober;
+    // The device that was asked for, or NULL.
+    char *wanted;
+
+    // In the drivers' order, which gives them their indices.
+    surveyed_device *devices;
+    size_t count;
+    // Indices of those that the options allow, best first.
+    LIST_OF(size_t) ranking;
+    // Why a driver or a platform gave no device.
+    terrain_error *notes;
+} survey;
+
+typedef enum { RATE_WANTED, RATE_ALL } survey_scope;
+
+// Fails only if cancelled or out of memory. Free it either way, and do not move it.
+bool survey_take(survey *self, const terrain_context_options *options, survey_scope scope,
+                 terrain_error **error);
+void survey_free(survey *self);
+
+// Whether a failure found at `time` still counts. Its cause may have been the environment.
+bool failure_is_recent(int64_t time);

@@ -1,0 +1,100 @@
+#include "device/vendors.h"
+
+#include "device/host.h"
+
+#include <dirent.h>
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char USUAL_FOLDER[] = "/etc/OpenCL/vendors";
+
+static bool is_vendor_file(const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    return dot && strcmp(dot, ".icd") == 0;
+}
+
+static int is_vendor_entry(const struct dirent *entry)
+{
+    return is_vendor_file(entry->d_name);
+}
+
+static void add_file(vendor_list *vendors, const char *folder, const char *name)
+{
+    if (vendors->count == MOST_VENDORS) {
+        return;
+    }
+    vendor *entry = &vendors->items[vendors->count];
+    snprintf(entry->file, VENDOR_TEXT, "%s%s%s", folder, *folder ? "/" : "", name);
+    FILE *file = fopen(entry->file, "re");
+    if (!file) {
+        return;
+    }
+    if (fgets(entry->library, VENDOR_TEXT, file)) {
+        entry->library[strcspn(entry->library, "\n")] = '\0';
+        vendors->count++;
+    }
+    fclose(file);
+}
+
+void vendors_read(vendor_list *vendors)
+{
+    const char *folder = host_variable("OPENCL_VENDOR_PATH");
+    const char *chosen = host_variable("OCL_ICD_VENDORS");
+    folder = folder ? folder : USUAL_FOLDER;
+    vendors->place = chosen ? chosen : folder;
+    vendors->count = 0;
+    struct dirent **entries;
+    int count = scandir(vendors->place, &entries, is_vendor_entry, alphasort);
+    if (count >= 0) {
+        for (int i = 0; i < count; i++) {
+            add_file(vendors, vendors->place, entries[i]->d_name);
+            free(entries[i]);
+        }
+        free(entries);
+    } else if (chosen && is_vendor_file(chosen)) {
+        add_file(vendors, access(chosen, F_OK) == 0 ? "" : folder, chosen);
+    } else if (chosen) {
+        snprintf(vendors->items[0].file, VENDOR_TEXT, "OCL_ICD_VENDORS");
+        snprintf(vendors->items[0].library, VENDOR_TEXT, "%s", chosen);
+        vendors->count = 1;
+    }
+}
+
+static hash add_file_state(hash so_far, const char *path)
+{
+    struct stat status = {0};
+    stat(path, &status);
+    return HASH_ADD(HASH_ADD(hash_add_text(so_far, path), status.st_mtim), status.st_size);
+}
+
+hash vendors_fingerprint(const vendor_list *vendors)
+{
+    // Installing a library anywhere on the search path rewrites this file.
+    hash result = add_file_state(host_processor(), "/etc/ld.so.cache");
+    const char *search_path = host_variable("LD_LIBRARY_PATH");
+    result = hash_add_text(result, search_path ? search_path : "");
+    for (size_t i = 0; i < vendors->count; i++) {
+        result = add_file_state(result, vendors->items[i].library);
+    }
+    return result;
+}
+
+clIcdGetPlatformIDsKHR_fn vendor_load(const char *library, terrain_error **error)
+{
+    void *handle = dlopen(library, RTLD_LAZY | RTLD_LOCAL);
+    if (!handle) {
+        fail(error, TERRAIN_DEVICE_FAILED, "a driver does not load: %s", dlerror());
+        return NULL;
+    }
+    void *(*find)(const char *) = dlsym(handle, "clGetExtensionFunctionAddress");
+    clIcdGetPlatformIDsKHR_fn list = find ? find("clIcdGetPlatformIDsKHR") : NULL;
+    if (!list) {
+        fail(error, TERRAIN_DEVICE_FAILED, "%s is not an OpenCL driver", library);
+    }
+    return list;
+}

@@ -1,0 +1,102 @@
+// terrain-probe makes first contact with a driver, so that a crash or a hang costs only this
+// process. libterrain/device/subprocess.h describes how it talks to the library.
+
+#include "device/compiler.h"
+#include "device/probe.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static void send_signal(char byte)
+{
+    if (write(PROBE_SIGNALS, &byte, 1) != 1) {
+        _exit(1);
+    }
+}
+
+static void step_done(void)
+{
+    send_signal(PROBE_STEP);
+}
+
+static bool reply(const void *bytes, size_t size)
+{
+    return !size || write(PROBE_REPLY, bytes, size) == (ssize_t)size;
+}
+
+static const probe_request *read_request(void)
+{
+    struct stat status;
+    if (fstat(STDIN_FILENO, &status) != 0 || (size_t)status.st_size < sizeof(probe_request)) {
+        return NULL;
+    }
+    probe_request *request = calloc((size_t)status.st_size + 1, 1);
+    if (request && read(STDIN_FILENO, request, (size_t)status.st_size) != status.st_size) {
+        free(request);
+        return NULL;
+    }
+    return request;
+}
+
+static bool rate(const device_info *info, terrain_error **error)
+{
+    device_rating rating;
+    return rate_device(info, &rating, error) && reply(&rating, sizeof rating);
+}
+
+static bool build(const device_info *info, const probe_request *request, terrain_error **error)
+{
+    kernel_source source = {request->program, (const char *)(request + 1)};
+    device *target = device_open(info, (device_setup){.lanes = request->lanes}, error);
+    byte_string binary = {0};
+    return target && compiler_try(target, &source, step_done, &binary, error) &&
+           reply(binary.bytes, binary.size);
+}
+
+static bool serve(const probe_request *request, terrain_error **error)
+{
+    device_list devices = {0};
+    discover_devices(request->library, &devices, NULL);
+    if (request->job == PROBE_LIST) {
+        return true;
+    }
+    step_done();
+    for (size_t i = 0; i < devices.count; i++) {
+        const device_info *info = &devices.items[i];
+        if (hash_equal(info->model, request->model) && info->twin == request->twin) {
+            return request->job == PROBE_RATE ? rate(info, error) : build(info, request, error);
+        }
+    }
+    return fail(error, TERRAIN_DEVICE_FAILED, "a second process does not see the device");
+}
+
+int main(int argc, char **argv)
+{
+    const probe_request *request =
+        argc == 2 && strcmp(argv[1], TERRAIN_VERSION) == 0 ? read_request() : NULL;
+    if (!request) {
+        fputs("terrain-probe is for libterrain " TERRAIN_VERSION " to start; try terrainc doctor\n",
+              stderr);
+        return 2;
+    }
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    // A linker that a driver starts must not keep the pipe open.
+    fcntl(PROBE_SIGNALS, F_SETFD, FD_CLOEXEC);
+
+    terrain_error *error = NULL;
+    bool ok = serve(request, &error);
+    if (error) {
+        reply(terrain_error_message(error), strlen(terrain_error_message(error)));
+    }
+    send_signal(ok ? PROBE_SUCCEEDED : PROBE_FAILED);
+    // Drivers also crash and hang in their exit handlers.
+    _exit(0);
+}

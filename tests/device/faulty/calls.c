@@ -1,0 +1,230 @@
+// The calls that misbehave. Objects are the real driver's, with their dispatch table replaced.
+#include "faulty.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static void *adopt(faulty_device *device, void *object)
+{
+    if (object) {
+        *(cl_icd_dispatch **)object = &device->table;
+    }
+    return object;
+}
+
+static void *refuse(cl_int *code, cl_int value)
+{
+    if (code) {
+        *code = value;
+    }
+    return NULL;
+}
+
+static bool source_mentions(cl_program program, const char *text)
+{
+    const cl_icd_dispatch *real = device_of(program)->real;
+    size_t size = 0;
+    real->clGetProgramInfo(program, CL_PROGRAM_SOURCE, 0, NULL, &size);
+    char *source = calloc(size + 1, 1);
+    real->clGetProgramInfo(program, CL_PROGRAM_SOURCE, size, source, NULL);
+    bool found = strstr(source, text);
+    free(source);
+    return found;
+}
+
+static bool suffers(cl_program program, const char *fault)
+{
+    const faulty_device *device = device_of(program);
+    return has_fault(device, fault) &&
+           !(has_fault(device, "late") && source_mentions(program, "void rate(")) &&
+           !(has_fault(device, "blur") && !source_mentions(program, "blur"));
+}
+
+static void maybe_die(cl_program program, const char *stage)
+{
+    static const char *const ways[] = {"abort", "exit", "segfault", "hang"};
+    for (size_t i = 0; i < sizeof ways / sizeof *ways; i++) {
+        char fault[32];
+        snprintf(fault, sizeof fault, "%s_in_%s", ways[i], stage);
+        if (suffers(program, fault)) {
+            die(ways[i]);
+        }
+    }
+}
+
+static cl_program program_of(cl_kernel kernel)
+{
+    cl_program program;
+    device_of(kernel)->real->clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program),
+                                             &program, NULL);
+    return program;
+}
+
+static cl_context create_context(const cl_context_properties *properties, cl_uint count,
+                                 const cl_device_id *ids,
+                                 void (*notify)(const char *, const void *, size_t, void *),
+                                 void *user, cl_int *code)
+{
+    (void)properties;
+    faulty_device *device = device_of(*ids);
+    if (has_fault(device, "no_context")) {
+        return refuse(code, CL_DEVICE_NOT_AVAILABLE);
+    }
+    return adopt(device,
+                 device->real->clCreateContext(NULL, count, &device->real_id, notify, user, code));
+}
+
+static cl_command_queue create_queue(cl_context context, cl_device_id id,
+                                     cl_command_queue_properties properties, cl_int *code)
+{
+    faulty_device *device = device_of(id);
+    return adopt(device,
+                 device->real->clCreateCommandQueue(context, device->real_id, properties, code));
+}
+
+static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
+                            cl_int *code)
+{
+    const faulty_device *device = device_of(context);
+    if (has_fault(device, "embedded") && size > EMBEDDED_BUFFER) {
+        return refuse(code, CL_INVALID_BUFFER_SIZE);
+    }
+    // Memory that another program took after the rating.
+    if (has_fault(device, "full") && getenv("FAULTY_FREE") &&
+        size > strtoul(getenv("FAULTY_FREE"), NULL, 10)) {
+        return refuse(code, CL_MEM_OBJECT_ALLOCATION_FAILURE);
+    }
+    return device->real->clCreateBuffer(context, flags, size, host, code);
+}
+
+static cl_program create_from_source(cl_context context, cl_uint count, const char **parts,
+                                     const size_t *lengths, cl_int *code)
+{
+    faulty_device *device = device_of(context);
+    log_line(device, "compile", 0);
+    char *source = NULL;
+    size_t size;
+    FILE *joined = open_memstream(&source, &size);
+    if (has_fault(device, "no_pown")) {
+        fputs("#undef pown\n#undef powr\n#define pown absent\n#define powr absent\n", joined);
+    }
+    for (cl_uint i = 0; i < count; i++) {
+        fwrite(parts[i], 1, lengths ? lengths[i] : strlen(parts[i]), joined);
+    }
+    fclose(joined);
+    char *pragma = strstr(source, "FP_CONTRACT OFF");
+    if (pragma && (has_fault(device, "inexact") || has_fault(device, "embedded"))) {
+        char *state = strchr(pragma, ' ');
+        state[2] = 'N';
+        state[3] = ' ';
+    }
+    cl_program program =
+        device->real->clCreateProgramWithSource(context, 1, (const char **)&source, NULL, code);
+    free(source);
+    return adopt(device, program);
+}
+
+static cl_program create_from_binary(cl_context context, cl_uint count, const cl_device_id *ids,
+                                     const size_t *sizes, const unsigned char **binaries,
+                                     cl_int *states, cl_int *code)
+{
+    faulty_device *device = device_of(*ids);
+    return adopt(device, device->real->clCreateProgramWithBinary(context, count, &device->real_id,
+                                                                 sizes, binaries, states, code));
+}
+
+static cl_int build(cl_program program, cl_uint count, const cl_device_id *ids, const char *options,
+                    void (*notify)(cl_program, void *), void *user)
+{
+    const faulty_device *device = device_of(*ids);
+    maybe_die(program, "build");
+    if (suffers(program, "no_build")) {
+        return CL_BUILD_PROGRAM_FAILURE;
+    }
+    return device->real->clBuildProgram(program, count, &device->real_id, options, notify, user);
+}
+
+static cl_int build_info(cl_program program, cl_device_id id, cl_program_build_info what,
+                         size_t room, void *to, size_t *size)
+{
+    static const char log[] = "undefined hidden symbol: _Z4pownfi";
+    const faulty_device *device = device_of(id);
+    if (!suffers(program, "no_build")) {
+        return device->real->clGetProgramBuildInfo(program, device->real_id, what, room, to, size);
+    }
+    snprintf(to, room, "%s", log);
+    if (size) {
+        *size = sizeof log;
+    }
+    return CL_SUCCESS;
+}
+
+static cl_kernel create_kernel(cl_program program, const char *name, cl_int *code)
+{
+    faulty_device *device = device_of(program);
+    return adopt(device, device->real->clCreateKernel(program, name, code));
+}
+
+static cl_int create_kernels(cl_program program, cl_uint room, cl_kernel *kernels, cl_uint *count)
+{
+    faulty_device *device = device_of(program);
+    cl_int code = device->real->clCreateKernelsInProgram(program, room, kernels, count);
+    for (cl_uint i = 0; code == CL_SUCCESS && i < *count; i++) {
+        adopt(device, kernels[i]);
+    }
+    return code;
+}
+
+static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value)
+{
+    maybe_die(program_of(kernel), "argument");
+    return device_of(kernel)->real->clSetKernelArg(kernel, index, size, value);
+}
+
+static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                     const size_t *offset, const size_t *items, const size_t *group, cl_uint count,
+                     const cl_event *waits, cl_event *event)
+{
+    const faulty_device *device = device_of(queue);
+    maybe_die(program_of(kernel), "launch");
+    log_line(device, "launch", items[0] * items[1]);
+    if (has_fault(device, "embedded") && group[0] * group[1] > EMBEDDED_GROUP) {
+        return CL_INVALID_WORK_GROUP_SIZE;
+    }
+    if (has_fault(device, "slow")) {
+        usleep((useconds_t)(items[0] * items[1] * 10));
+    }
+    return device->real->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, items, group,
+                                                count, waits, event);
+}
+
+static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,
+                          size_t size, void *to, cl_uint count, const cl_event *waits,
+                          cl_event *event)
+{
+    const faulty_device *device = device_of(queue);
+    cl_int code = device->real->clEnqueueReadBuffer(queue, buffer, blocks, offset, size, to, count,
+                                                    waits, event);
+    if (has_fault(device, "wrong")) {
+        memset(to, 0, sizeof(float));
+    }
+    return code;
+}
+
+void override_calls(cl_icd_dispatch *table)
+{
+    table->clCreateContext = create_context;
+    table->clCreateCommandQueue = create_queue;
+    table->clCreateBuffer = create_buffer;
+    table->clCreateProgramWithSource = create_from_source;
+    table->clCreateProgramWithBinary = create_from_binary;
+    table->clBuildProgram = build;
+    table->clGetProgramBuildInfo = build_info;
+    table->clCreateKernel = create_kernel;
+    table->clCreateKernelsInProgram = create_kernels;
+    table->clSetKernelArg = set_argument;
+    table->clEnqueueNDRangeKernel = launch;
+    table->clEnqueueReadBuffer = read_buffer;
+}

@@ -1,5 +1,8 @@
 #include "io/georeference.h"
 
+#include <math.h>
+#include <string.h>
+
 geo_keys geo_keys_wgs84(bool pixel_is_point)
 {
     return (geo_keys){
@@ -13,4 +16,36 @@ geo_keys geo_keys_wgs84(bool pixel_is_point)
         // clang-format on
         .directory_count = 16,
     };
+}
+
+// By its series, since libm's last bit differs between systems and this one reaches results.
+static double cosine_of_latitude(double degrees)
+{
+    double angle = degrees * (M_PI / 180), sum = 1;
+    for (int n = 24; n > 0; n -= 2) {
+        sum = 1 - sum * angle * angle / (n * (n - 1));
+    }
+    return sum;
+}
+
+void georeference_use_degrees(georeference *self, int64_t columns, int64_t rows,
+                              double equatorial_radius, double polar_radius)
+{
+    self->in_degrees = self->has_center = true;
+    self->longitude = remainder(self->west + self->cell_x * (double)columns / 2, 360);
+    self->latitude = self->north - self->cell_y * (double)rows / 2;
+
+    // The ellipsoid's radii of curvature, across the meridian and along it.
+    double cosine = cosine_of_latitude(self->latitude);
+    double ratio = polar_radius / equatorial_radius;
+    double shrink = 1 - (1 - ratio * ratio) * (1 - cosine * cosine);
+    double across = equatorial_radius / sqrt(shrink);
+    self->metres_x = across * cosine * (M_PI / 180);
+    self->metres_y = across * ratio * ratio / shrink * (M_PI / 180);
+}
+
+bool georeference_matches(const georeference *a, const georeference *b)
+{
+    return a->in_degrees == b->in_degrees &&
+           (!*a->system || !*b->system || strcmp(a->system, b->system) == 0);
 }

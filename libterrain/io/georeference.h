@@ -35,6 +35,10 @@ typedef struct georeference {
     bool pixel_is_point;
     bool in_degrees;
     geo_keys keys;
+    // "EPSG:32717" or a PROJ definition; empty if unknown.
+    char system[256];
+    // Of the system's unit, along each axis. Degrees are measured at the raster's centre.
+    double metres_x, metres_y;
 
     // Of the raster's centre, in degrees.
     bool has_center;
@@ -49,3 +53,13 @@ typedef struct georeference {
 
 // Longitude and latitude on WGS 84, which is EPSG:4326.
 geo_keys geo_keys_wgs84(bool pixel_is_point);
+
+// Sets `in_degrees`, the centre, `metres_x` and `metres_y` for a grid of this many cells on an
+// ellipsoid with these radii in metres.
+void georeference_use_degrees(georeference *self, int64_t columns, int64_t rows,
+                              double equatorial_radius, double polar_radius);
+
+#define WGS84_RADII 6378137.0, 6356752.314245179
+
+// Their coordinates can be compared. A system that is unknown matches any of its kind.
+bool georeference_matches(const georeference *a, const georeference *b);

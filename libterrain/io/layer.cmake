@@ -7,7 +7,7 @@ foreach(part GEOTIFF EXR MESH)
 endforeach()
 
 if(TERRAIN_GEOTIFF)
-  pkg_check_modules(TIFF REQUIRED IMPORTED_TARGET libtiff-4>=4.5)
+  pkg_check_modules(TIFF REQUIRED IMPORTED_TARGET libtiff-4>=4.5 proj)
   find_path(GEOTIFF_INCLUDE geotiff.h PATH_SUFFIXES geotiff libgeotiff REQUIRED)
   find_library(GEOTIFF_LIBRARY geotiff REQUIRED)
   target_include_directories(terrain_objects SYSTEM PRIVATE "${GEOTIFF_INCLUDE}")

@@ -12,17 +12,24 @@
 #include <string.h>
 #include <strings.h>
 
-
 enum { COLUMNS, ROWS, X_CORNER, Y_CORNER, X_CENTER, Y_CENTER, CELL, DX, DY, NO_DATA, KEY_COUNT };
 
 static const struct {
     const char *name;
     int key;
 } spellings[] = {
-    {"ncols", COLUMNS},      {"nrows", ROWS},         {"xllcorner", X_CORNER},
-    {"yllcorner", Y_CORNER}, {"xllcenter", X_CENTER}, {"yllcenter", Y_CENTER},
-    {"xllcentre", X_CENTER}, {"yllcentre", Y_CENTER}, {"cellsize", CELL},
-    {"dx", DX},              {"dy", DY},              {"nodata_value", NO_DATA},
+    {"ncols", COLUMNS},
+    {"nrows", ROWS},
+    {"xllcorner", X_CORNER},
+    {"yllcorner", Y_CORNER},
+    {"xllcenter", X_CENTER},
+    {"yllcenter", Y_CENTER},
+    {"xllcentre", X_CENTER},
+    {"yllcentre", Y_CENTER},
+    {"cellsize", CELL},
+    {"dx", DX},
+    {"dy", DY},
+    {"nodata_value", NO_DATA},
     {"nodata", NO_DATA},
 };
 

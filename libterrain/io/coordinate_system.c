@@ -28,6 +28,7 @@ void coordinate_system_guess(reader *self)
 
 #include <geo_normalize.h>
 #include <geo_simpletags.h>
+#include <geo_tiffp.h>
 #include <geovalues.h>
 #include <proj.h>
 

@@ -90,9 +90,8 @@ static bool choose_channel(exr_input *input, const exr_attr_chlist_t *list, terr
     input->channel_count = list->num_channels;
     input->channel = wanted >= 1 && wanted <= 4 ? find_channel(list, "RGBA"[wanted - 1]) : -1;
     if (wanted > 1) {
-        return input->channel >= 0 ||
-               fail(error, TERRAIN_BAD_INPUT, "has no channel %d; 1 to 4 are R, G, B and A",
-                    wanted);
+        return input->channel >= 0 || fail(error, TERRAIN_BAD_INPUT,
+                                           "has no channel %d; 1 to 4 are R, G, B and A", wanted);
     }
     for (const char *letter = "YRZV"; input->channel < 0 && *letter; letter++) {
         input->channel = find_channel(list, *letter);

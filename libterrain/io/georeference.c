@@ -1,5 +1,7 @@
 #include "io/georeference.h"
 
+#include "base/maths.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -18,16 +20,6 @@ geo_keys geo_keys_wgs84(bool pixel_is_point)
     };
 }
 
-// By its series, since libm's last bit differs between systems and this one reaches results.
-static double cosine_of_latitude(double degrees)
-{
-    double angle = degrees * (M_PI / 180), sum = 1;
-    for (int n = 24; n > 0; n -= 2) {
-        sum = 1 - sum * angle * angle / (n * (n - 1));
-    }
-    return sum;
-}
-
 void georeference_use_degrees(georeference *self, int64_t columns, int64_t rows,
                               double equatorial_radius, double polar_radius)
 {
@@ -36,12 +28,12 @@ void georeference_use_degrees(georeference *self, int64_t columns, int64_t rows,
     self->latitude = self->north - self->cell_y * (double)rows / 2;
 
     // The ellipsoid's radii of curvature, across the meridian and along it.
-    double cosine = cosine_of_latitude(self->latitude);
+    double cosine = cos_degrees(self->latitude);
     double ratio = polar_radius / equatorial_radius;
     double shrink = 1 - (1 - ratio * ratio) * (1 - cosine * cosine);
     double across = equatorial_radius / sqrt(shrink);
-    self->metres_x = across * cosine * (M_PI / 180);
-    self->metres_y = across * ratio * ratio / shrink * (M_PI / 180);
+    self->metres_x = across * cosine * (PI / 180);
+    self->metres_y = across * ratio * ratio / shrink * (PI / 180);
 }
 
 bool georeference_matches(const georeference *a, const georeference *b)

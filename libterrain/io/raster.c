@@ -14,7 +14,7 @@
 
 enum {
     // Up to this many cells a file is decoded at once and closed.
-    MOST_CELLS_HELD = 1 << 24,
+    MOST_CELLS_HELD = 1 << 21,
     // A longer file is known by its size, date and ends, so that opening it stays quick.
     MOST_BYTES_HASHED = 1 << 28,
     HASH_BLOCK = 1 << 16,
@@ -30,9 +30,10 @@ struct raster {
     reader source;
     // Stored values that mark voids; NaN where there is none.
     double voids[2];
-    bool guesses_voids, guessed_a_void;
+    bool guesses_voids, guessed_a_void, told_of_guess;
     // The whole raster, or NULL while `source` is open.
-    float *heights;
+    const float *heights;
+    float *decoded;
     struct stat opened_as;
     pthread_mutex_t lock;
 };
@@ -66,7 +67,7 @@ void raster_close(raster *self)
     if (self) {
         close_source(&self->source);
         pthread_mutex_destroy(&self->lock);
-        free(self->heights);
+        free(self->decoded);
         free(self);
     }
 }
@@ -226,21 +227,20 @@ static bool preload(raster *self, terrain_error **error)
         return decode(self, (raster_part){0, 0, count, 1}, piece, error) &&
                decode(self, (raster_part){columns - count, rows - 1, count, 1}, piece, error);
     }
-    self->heights = malloc(columns * rows * sizeof(float));
-    bool ok = self->heights ? decode(self, (raster_part){0, 0, columns, rows}, self->heights, error)
+    self->heights = self->decoded = malloc(columns * rows * sizeof(float));
+    bool ok = self->heights ? decode(self, (raster_part){0, 0, columns, rows}, self->decoded, error)
                             : fail_no_memory(error);
     close_source(&self->source);
     return ok;
 }
 
-static void report_guessed_voids(raster *self)
+bool raster_take_void_guess(raster *self)
 {
-    if (self->guessed_a_void) {
-        self->source.facts.georeference.has_no_data = true;
-        self->source.facts.georeference.no_data = CUSTOMARY_VOID;
-        reader_warn(&self->source, "declares no no-data value but holds -32768, which is read as "
-                                   "no data; set \"no_data\" to confirm or change that");
-    }
+    pthread_mutex_lock(&self->lock);
+    bool news = self->guessed_a_void && !self->told_of_guess;
+    self->told_of_guess |= news;
+    pthread_mutex_unlock(&self->lock);
+    return news;
 }
 
 raster *raster_open(const char *path, const raster_options *options, terrain_error **error)
@@ -267,24 +267,24 @@ raster *raster_open(const char *path, const raster_options *options, terrain_err
         raster_close(self);
         return NULL;
     }
-    report_guessed_voids(self);
+    if (self->guessed_a_void) {
+        source->facts.georeference.has_no_data = true;
+        source->facts.georeference.no_data = CUSTOMARY_VOID;
+    }
     source->path = NULL;
     source->options = NULL;
     return self;
 }
 
-raster *raster_of_heights(float *heights, int64_t columns, int64_t rows, terrain_error **error)
+raster *raster_of_heights(const float *heights, int64_t columns, int64_t rows,
+                          terrain_error **error)
 {
     raster *self = raster_create(error);
-    if (!self) {
-        free(heights);
-        return NULL;
+    if (self) {
+        self->heights = heights;
+        self->source.facts.columns = columns;
+        self->source.facts.rows = rows;
     }
-    self->heights = heights;
-    self->source.facts.columns = columns;
-    self->source.facts.rows = rows;
-    self->source.facts.key =
-        hash_add(HASH_ADD((hash){0}, columns), heights, columns * rows * sizeof(float));
     return self;
 }
 

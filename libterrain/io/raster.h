@@ -67,8 +67,9 @@ typedef struct {
 typedef struct raster raster;
 
 raster *raster_open(const char *path, const raster_options *options, terrain_error **error);
-// Takes over packed rows from malloc(), also if it fails.
-raster *raster_of_heights(float *heights, int64_t columns, int64_t rows, terrain_error **error);
+// A view of packed rows, which must outlive it. It has no key.
+raster *raster_of_heights(const float *heights, int64_t columns, int64_t rows,
+                          terrain_error **error);
 void raster_close(raster *self);
 
 const raster_facts *raster_facts_of(const raster *self);
@@ -76,3 +77,6 @@ const raster_facts *raster_facts_of(const raster *self);
 // Packed rows of metres from the north, with NaN for voids. `part` lies within the raster. Many
 // threads may read at once.
 bool raster_read(raster *self, raster_part part, float *heights, terrain_error **error);
+
+// True once, after -32768 has been read as a void from a file that names no no-data value.
+bool raster_take_void_guess(raster *self);

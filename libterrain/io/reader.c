@@ -96,10 +96,9 @@ static bool choose_format(const reader *self, const char *start, raster_format *
         return fail(error, TERRAIN_BAD_INPUT, "%s", found.refusal);
     }
     if (found.format && found.format != *format) {
-        return fail(error, TERRAIN_BAD_INPUT,
-                    "is labelled %s but holds %s data; rename it to end in %s",
-                    formats[named].title, formats[found.format].title,
-                    formats[found.format].extensions[0]);
+        return fail(
+            error, TERRAIN_BAD_INPUT, "is labelled %s but holds %s data; rename it to end in %s",
+            formats[named].title, formats[found.format].title, formats[found.format].extensions[0]);
     }
     if (!found.format && formats[named].has_signature) {
         return fail(error, TERRAIN_BAD_INPUT, "is labelled %s but does not start as one",
@@ -116,7 +115,8 @@ bool reader_open(reader *self, terrain_error **error)
         return fail(error, TERRAIN_BAD_INPUT, "is empty");
     }
     char start[128] = "";
-    size_t count = self->file_size < (int64_t)sizeof start ? self->file_size : sizeof start - 1;
+    size_t count =
+        (size_t)self->file_size < sizeof start ? (size_t)self->file_size : sizeof start - 1;
     raster_format format;
     return reader_bytes(self, 0, start, count, error) &&
            choose_format(self, start, &format, error) && formats[format].open(self, error);

@@ -130,9 +130,9 @@ static bool read_span(reader *self, int band, int64_t row, int64_t column, int64
                       double *values, terrain_error **error)
 {
     tiff_image *image = self->state;
-    uint32_t block = (image->planar ? band * image->blocks_in_plane : 0) +
-                     (uint32_t)(row / image->block_rows * image->blocks_across +
-                                column / image->block_columns);
+    uint32_t block =
+        (image->planar ? band * image->blocks_in_plane : 0) +
+        (uint32_t)(row / image->block_rows * image->blocks_across + column / image->block_columns);
     if (TIFFGetStrileByteCount(image->file, block) == 0) {
         // GDAL leaves out blocks that hold nothing.
         for (int64_t i = 0; i < count; i++) {

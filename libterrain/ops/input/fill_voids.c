@@ -1,0 +1,87 @@
+// Stretches a membrane over each void: Laplace's equation, solved coarse to fine on a pyramid of
+// the known heights (the pull-push of Gortler et al., "The Lumigraph", 1996, with relaxation).
+#include "ops/launch.h"
+#include "ops/sampling.h"
+#include "ops/solution.h"
+
+#define PROGRAM "input/fill_voids"
+
+enum { MOST_LEVELS = 33, FINEST_PASSES = 24, MOST_PASSES = 192, MEMBRANE = 0 };
+
+static const op_setting settings[] = {OP_INPUT("Heights with voids."), OP_CELL};
+
+static const op_port ports[] = {
+    {"output", OP_FIELD, "m", .help = "The input, with every void filled."},
+    {"voids", OP_FIELD, NULL, 0, 1, .help = "1 where the input has no data, else 0."},
+};
+
+// Only the size of a level's window matters.
+static field halve(op_call *call, field fine)
+{
+    window area = {fine.window.lattice, 0, 0, divide_up(fine.window.columns, 2),
+                   divide_up(fine.window.rows, 2)};
+    field coarse = op_scratch(call, area);
+    OP_LAUNCH(call, PROGRAM, "halve_known", each_cell(area), arg_field(coarse), arg_field(fine),
+              arg_int2((int32_t)fine.window.columns, (int32_t)fine.window.rows));
+    return coarse;
+}
+
+static field fill_level(op_call *call, field known, field coarse, int passes)
+{
+    window area = known.window;
+    double x = lattice_spacing_x(area.lattice), y = lattice_spacing_y(area.lattice);
+    field filled = op_scratch(call, area), next = op_scratch(call, area);
+    OP_LAUNCH(call, PROGRAM, "guess_voids", each_cell(area), arg_field(filled), arg_field(known),
+              arg_field(coarse),
+              arg_int2((int32_t)coarse.window.columns, (int32_t)coarse.window.rows));
+    for (int pass = 0; pass < passes; pass++) {
+        OP_LAUNCH(call, PROGRAM, "relax_voids", each_cell(area), arg_field(next), arg_field(known),
+                  arg_field(filled), arg_float(y * y / (x * x + y * y)));
+        field done = next;
+        next = filled;
+        filled = done;
+    }
+    op_drop(call, next.buffer);
+    op_drop(call, coarse.buffer);
+    return filled;
+}
+
+static void solve(op_call *call)
+{
+    field levels[MOST_LEVELS] = {op_clone(call, op_input(call, "input"))};
+    int top = 0;
+    for (; window_samples(levels[top].window) > 1; top++) {
+        levels[top + 1] = halve(call, levels[top]);
+    }
+    field filled = levels[top];
+    for (int level = top - 1; level >= 0; level--) {
+        int passes = (int)lesser((int64_t)FINEST_PASSES << level, MOST_PASSES);
+        op_progress(call, 1.0 / (double)((int64_t)2 << level));
+        filled = fill_level(call, levels[level], filled, passes);
+    }
+    op_keep_field(call, MEMBRANE, filled);
+}
+
+// The input keeps its own detail, and only its voids come from the solved lattice.
+static void run(op_call *call)
+{
+    field membrane = op_resample(call, op_solution(call)->fields[MEMBRANE], OP_LINEAR);
+    OP_LAUNCH(call, PROGRAM, "patch_voids", each_cell(call->domain.window),
+              arg_field(op_output(call, "output")), arg_field(op_output(call, "voids")),
+              arg_field(op_input(call, "input")), arg_field(membrane));
+}
+
+const op op_fill_voids = {
+    .name = "fill_voids",
+    .summary = "Fills no-data smoothly from the heights around it.",
+    .reach = OP_WORLD,
+    .revision = 1,
+    OP_SETTINGS(settings),
+    OP_PORTS(ports),
+    .solve = solve,
+    .solve_bytes = 20,
+    .solve_work = 8 * FINEST_PASSES,
+    .run = run,
+    .sample = "{\"nodes\": {\"dem\": {\"op\": \"import\", \"file\": \"examples/data/butte.asc\"},"
+              " \"sample\": {\"op\": \"fill_voids\", \"input\": \"@dem\"}}}",
+};

@@ -108,6 +108,13 @@ static bool emit(parser *self, formula_step step)
     if (self->stacked > FORMULA_STACK) {
         return refuse(self, self->at, "more than %d values are pending; split it", FORMULA_STACK);
     }
+    // The commonest power is far quicker as a product.
+    formula_step *exponent =
+        step.code == FORMULA_POW ? &self->program->items[self->program->count - 1] : NULL;
+    if (exponent && exponent->code == FORMULA_CONSTANT && exponent->number == 2) {
+        *exponent = (formula_step){FORMULA_SQUARE};
+        return true;
+    }
     return LIST_PUSH(self->program, step) || fail_no_memory(self->error);
 }
 

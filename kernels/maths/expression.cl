@@ -183,7 +183,8 @@ kernel void op_expression(GRID, POSITIONS, OUTPUT(output), FIELD(a), FIELD(b), F
                           global const int2 *steps, int step_count)
 {
     EACH_VECTOR
-    const floatN variables[] = {LOAD(a), LOAD(b), LOAD(c), LOAD(d), to_metres(POSITION_X), to_metres(POSITION_Y)};
+    const floatN variables[] = {
+        LOAD(a), LOAD(b), LOAD(c), LOAD(d), to_metres(POSITION_X), to_metres(POSITION_Y)};
     floatN stack[FORMULA_STACK], top = 0.0f;
     int count = 0;
     for (int i = 0; i < step_count; i++) {

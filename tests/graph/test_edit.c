@@ -56,9 +56,9 @@ static void a_failed_edit_changes_nothing(void **state)
     terrain_graph *document = terrain_graph_new(NULL, NULL);
     set(document, "/ui", "[1]");
     char *before = terrain_graph_get(document, "", NULL);
-    static const char *const edits[][2] = {{"nodes", "1"},      {"/version/x", "1"}, {"/ui/5", "1"},
-                                           {"/nodes/a", NULL},  {"/nodes/a", "{"},   {"", NULL},
-                                           {"/nodes/\xff", "1"}, {NULL, "1"}};
+    static const char *const edits[][2] = {
+        {"nodes", "1"},    {"/version/x", "1"}, {"/ui/5", "1"},       {"/nodes/a", NULL},
+        {"/nodes/a", "{"}, {"", NULL},          {"/nodes/\xff", "1"}, {NULL, "1"}};
     for (size_t i = 0; i < COUNT_OF(edits); i++) {
         terrain_error *error = NULL;
         assert_false(terrain_graph_set(document, edits[i][0], edits[i][1], &error));
@@ -112,7 +112,8 @@ static void an_array_is_copied_and_gives_the_world(void **state)
     for (int i = 0; i < 3; i++) {
         // First the padding changes, and then a sample.
         samples[1][i == 2 ? 0 : 3]++;
-        assert_true(terrain_graph_set_array(document, "own", *samples, 3, 2, sizeof *samples, NULL));
+        assert_true(
+            terrain_graph_set_array(document, "own", *samples, 3, 2, sizeof *samples, NULL));
         const graph *loaded = current(document);
         keys[i] = selected(loaded, "@own")->key;
         graph_release(loaded);

@@ -25,13 +25,17 @@ static void instances_are_checked_like_operators(void **state)
     (void)state;
     static const char *const cases[][2] = {
         {SCALE "'nodes': {'s': {'op': 'scale'}}", "/nodes/s/input: is missing"},
-        {SCALE "'nodes': {'s': {'op': 'scale', 'input': '@z'}}", "/nodes/s/input: there is no node 'z'"},
-        {SCALE "'nodes': {'s': {'op': 'scale', 'input': 1, 'by': 10}}", "/nodes/s/by: must be from 0 to 9"},
-        {SCALE "'nodes': {'s': {'op': 'scale', 'bi': 1}}", "scale has no such setting; did you mean 'by'?"},
+        {SCALE "'nodes': {'s': {'op': 'scale', 'input': '@z'}}",
+         "/nodes/s/input: there is no node 'z'"},
+        {SCALE "'nodes': {'s': {'op': 'scale', 'input': 1, 'by': 10}}",
+         "/nodes/s/by: must be from 0 to 9"},
+        {SCALE "'nodes': {'s': {'op': 'scale', 'bi': 1}}",
+         "scale has no such setting; did you mean 'by'?"},
         {SCALE "'nodes': {'s': {'op': 'scale', 'input': '@s'}}", "closes a cycle"},
         {SCALE "'nodes': {'s': {'op': 'scale', 'input': '@s.same'}}", "is it in a cycle?"},
         {"'subgraphs': {'a': {'nodes': {'n': {'op': 'b'}}}, 'b': {'nodes': {'n': {'op': 'a'}}}},"
-         "'nodes': {'n': {'op': 'a'}}", "/subgraphs/b/nodes/n/op: the subgraph 'a' uses itself"},
+         "'nodes': {'n': {'op': 'a'}}",
+         "/subgraphs/b/nodes/n/op: the subgraph 'a' uses itself"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_refused(cases[i][0], TERRAIN_BAD_INPUT, cases[i][1]);
@@ -58,8 +62,10 @@ static void assert_nesting_refused(int levels, const char *second_node, const ch
     fputs("'subgraphs': {'s0': {'nodes': {'a': {'op': 'noise'}}, 'outputs': {'h': '@a'}}", stream);
     for (int i = 1; i <= levels; i++) {
         char *own = text_format("s%d", i - 1);
-        fprintf(stream, ", 's%d': {'nodes': {'a': {'op': '%s'}, 'b': {'op': '%s'}}, 'outputs': {'h': '@a'}}",
-                i, own, second_node ? second_node : own);
+        fprintf(
+            stream,
+            ", 's%d': {'nodes': {'a': {'op': '%s'}, 'b': {'op': '%s'}}, 'outputs': {'h': '@a'}}", i,
+            own, second_node ? second_node : own);
         free(own);
     }
     fprintf(stream, "}, 'nodes': {'a': {'op': 's%d'}}", levels);
@@ -91,10 +97,13 @@ static char *resolve_within_folder(void *user, const char *name)
 static void files_are_relative_to_the_file_that_names_them(void **state)
 {
     (void)state;
-    write_file(FOLDER "/parts/inner.json", "{'nodes': {'n': {'op': 'noise'}}, 'outputs': {'h': '@n'}}");
-    write_file(FOLDER "/parts/outer.json", "{'version': 1, 'subgraphs': {'inner': 'inner.json'},"
+    write_file(FOLDER "/parts/inner.json",
+               "{'nodes': {'n': {'op': 'noise'}}, 'outputs': {'h': '@n'}}");
+    write_file(FOLDER "/parts/outer.json",
+               "{'version': 1, 'subgraphs': {'inner': 'inner.json'},"
                "'nodes': {'i': {'op': 'inner'}}, 'outputs': {'h': '@i'}}");
-    write_file(FOLDER "/loop.json", "{'subgraphs': {'again': './loop.json'}, 'nodes': {'n': {'op': 'again'}}}");
+    write_file(FOLDER "/loop.json",
+               "{'subgraphs': {'again': './loop.json'}, 'nodes': {'n': {'op': 'again'}}}");
     terrain_graph_options options = {.folder = FOLDER};
     const graph *loaded =
         graph_with("'subgraphs': {'s': 'parts/outer.json'}, 'nodes': {'a': {'op': 's'}}", options);
@@ -128,7 +137,8 @@ static void a_copy_of_a_landform_equals_it(void **state)
     for (const landform *entry = landforms; entry->name; entry++) {
         assert_true(file_write(FOLDER "/copy.json", entry->json, strlen(entry->json), NULL));
         char *members = text_format("'subgraphs': {'copy': 'copy.json'}, 'nodes': {'a': {'op': "
-                                    "'copy'}, 'b': {'op': '%s'}}", entry->name);
+                                    "'copy'}, 'b': {'op': '%s'}}",
+                                    entry->name);
         const graph *loaded = graph_with(members, (terrain_graph_options){.folder = FOLDER});
         assert_true(hash_equal(selected(loaded, "@a")->key, selected(loaded, "@b")->key));
         graph_release(loaded);

@@ -23,12 +23,26 @@ static void operators_bind_as_in_mathematics(void **state)
     static const struct {
         const char *text;
         double value;
-    } cases[] = {{"=1 + 2 * 3", 7}, {"10 - 4 - 3", 3}, {"2 ^ 3 ^ 2", 512}, {"-2 ** 2", -4},
-                 {"2 ^ -1 * 8", 4}, {"2 ^ (1 ? 3 : 2)", 8}, {"-7 % 3", 2}, {"1 < 2 == 1", 1},
-                 {"1 || 0 && 0", 1}, {"0 ? 1 : 0 ? 2 : 3", 3}, {"if(1, 5, 1 / 0)", 5},
-                 {"min(4, 2, 3, 5) + max(1, 2, 30)", 32}, {"round(-2.5)", -3}, {"!3", 0},
-                 {"$size-1", 9}, {"$size-2", 100}, {"$size-2-$höhe", 97}, {"1.5e2 + .5", 150.5},
-                 {"smoothstep(4, 0, 1)", 0.84375}, {"mix(2, 6, clamp(9, 0, 0.25))", 3}};
+    } cases[] = {{"=1 + 2 * 3", 7},
+                 {"10 - 4 - 3", 3},
+                 {"2 ^ 3 ^ 2", 512},
+                 {"-2 ** 2", -4},
+                 {"2 ^ -1 * 8", 4},
+                 {"2 ^ (1 ? 3 : 2)", 8},
+                 {"-7 % 3", 2},
+                 {"1 < 2 == 1", 1},
+                 {"1 || 0 && 0", 1},
+                 {"0 ? 1 : 0 ? 2 : 3", 3},
+                 {"if(1, 5, 1 / 0)", 5},
+                 {"min(4, 2, 3, 5) + max(1, 2, 30)", 32},
+                 {"round(-2.5)", -3},
+                 {"!3", 0},
+                 {"$size-1", 9},
+                 {"$size-2", 100},
+                 {"$size-2-$höhe", 97},
+                 {"1.5e2 + .5", 150.5},
+                 {"smoothstep(4, 0, 1)", 0.84375},
+                 {"mix(2, 6, clamp(9, 0, 0.25))", 3}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         if (calculated(cases[i].text, 0) != cases[i].value) {
             fail_msg("%s gives %g", cases[i].text, calculated(cases[i].text, 0));
@@ -80,11 +94,16 @@ static void mistakes_name_their_column(void **state)
     char nested[1000] = "";
     memset(nested, '(', sizeof nested - 1);
     const char *const cases[][2] = {
-        {"=1 +", "column 5"}, {"(1", "expected \")\""}, {"1 2", "column 3"},
+        {"=1 +", "column 5"},
+        {"(1", "expected \")\""},
+        {"1 2", "column 3"},
         {"2 * sine(1)", "column 5 of the formula: there is no function"},
-        {"pow(1)", "takes 2 values, not 1"}, {"size", "is written $size"},
-        {"1 / 0", "no finite number"}, {"min(sqrt(-1), 1)", "no finite number"},
-        {"1e99", "too large"}, {nested, "nests more than"}};
+        {"pow(1)", "takes 2 values, not 1"},
+        {"size", "is written $size"},
+        {"1 / 0", "no finite number"},
+        {"min(sqrt(-1), 1)", "no finite number"},
+        {"1e99", "too large"},
+        {nested, "nests more than"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         terrain_error *error = NULL;
         assert_false(formula_calculate(cases[i][0], NULL, 0, &(double){0}, &error));

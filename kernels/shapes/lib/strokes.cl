@@ -1,0 +1,202 @@
+// Searching the tree that libterrain/ops/shapes/stroke_tree.c builds. All lanes walk it together.
+// Pruning errs on the safe side and ties go to the earlier stroke, so a sample's result does not
+// depend on the other lanes.
+#include "lib/maths.cl"
+#include "lib/position.cl"
+
+// Stands for the distance to shapes that have no vertices.
+#define NOWHERE 1e9f
+
+enum { LINES_ROOT, RINGS_ROOT };
+enum { TREE_DEPTH = 72 };
+
+// An entry is a segment, which is either a stroke or a node's chord.
+enum { COARSE_X, COARSE_Y, FINE_X, FINE_Y, DIRECTION_X, DIRECTION_Y, LENGTH, ENTRY_FLOATS = 12 };
+// These hold at a stroke's start, and the next entry has those of its end.
+enum { LEAN = LENGTH + 1, RADIUS, HEIGHT, ALONG, WINDING };
+// A node's vertices lie within BULGE of its chord, and their discs within REACH. It has two
+// CHILDREN in a row, or is a leaf. If it covers one stretch of a path, that is FIRST to LAST.
+enum { BULGE = LENGTH + 1, REACH, CHILDREN, FIRST, LAST };
+
+#define TREE global const float *tree
+#define ENTRY(index) (tree + (index)*ENTRY_FLOATS)
+
+// Each coordinate is a multiple of 128 m plus a remainder, which keeps differences precise.
+typedef struct {
+    floatN coarse_x, coarse_y, fine_x, fine_y;
+} place;
+
+typedef struct {
+    // To the stroke's edge.
+    floatN distance;
+    // Negative if none was found.
+    intN stroke;
+    // Metres from the stroke's start.
+    floatN along;
+} hit;
+
+INLINE floatN coarse_part(longN coordinate)
+{
+    return 128.0f * to_floatN(to_intN(coordinate >> 39));
+}
+
+INLINE floatN fine_part(longN coordinate)
+{
+    return 0x1p-24f * to_floatN(to_intN((coordinate >> 8) & 0x7fffffffL));
+}
+
+INLINE place place_at(longN x, longN y)
+{
+    place result = {coarse_part(x), coarse_part(y), fine_part(x), fine_part(y)};
+    return result;
+}
+
+INLINE floatN east_of(global const float *entry, const place *at)
+{
+    return (at->coarse_x - entry[COARSE_X]) + (at->fine_x - entry[FINE_X]);
+}
+
+INLINE floatN north_of(global const float *entry, const place *at)
+{
+    return (at->coarse_y - entry[COARSE_Y]) + (at->fine_y - entry[FINE_Y]);
+}
+
+INLINE floatN distance_to_segment(global const float *entry, const place *at, float lean,
+                                  floatN *along)
+{
+    floatN east = east_of(entry, at), north = north_of(entry, at);
+    floatN ahead = east * entry[DIRECTION_X] + north * entry[DIRECTION_Y];
+    floatN aside = absN(north * entry[DIRECTION_X] - east * entry[DIRECTION_Y]);
+    floatN foot = ahead + aside * lean;
+    foot = foot > 0.0f ? foot : (floatN)0.0f;
+    *along = foot < entry[LENGTH] ? foot : (floatN)entry[LENGTH];
+    return hypotN(ahead - *along, aside);
+}
+
+// Never more than the true distance, whatever the rounding.
+INLINE floatN distance_to_chord(global const float *node, const place *at)
+{
+    floatN along;
+    return distance_to_segment(node, at, 0.0f, &along) * 0.999998f;
+}
+
+INLINE float first_lane(floatN value)
+{
+    float lanes[LANES];
+    store_lanes(value, lanes);
+    return lanes[0];
+}
+
+INLINE hit nothing_within(floatN limit)
+{
+    hit result = {limit, (intN)-1, (floatN)0.0f};
+    return result;
+}
+
+INLINE intN precedes(const hit *a, const hit *b)
+{
+    return (a->distance < b->distance) | ((a->distance == b->distance) & (a->stroke < b->stroke));
+}
+
+INLINE void try_stroke(TREE, int index, const place *at, const hit *after, hit *best)
+{
+    global const float *stroke = ENTRY(index);
+    float growth = stroke[ENTRY_FLOATS + RADIUS] - stroke[RADIUS];
+    float taper = growth != 0.0f && stroke[LENGTH] > 0.0f ? growth / stroke[LENGTH] : 0.0f;
+    hit found;
+    found.stroke = index;
+    found.distance = distance_to_segment(stroke, at, stroke[LEAN], &found.along);
+    found.distance -= stroke[RADIUS] + found.along * taper;
+    intN is_better = precedes(&found, best) & precedes(after, &found);
+    best->distance = is_better ? found.distance : best->distance;
+    best->stroke = is_better ? found.stroke : best->stroke;
+    best->along = is_better ? found.along : best->along;
+}
+
+// The nearest stroke that comes after `after` and is nearer than `limit`.
+INLINE hit next_stroke(TREE, int root, const place *at, hit after, floatN limit)
+{
+    hit best = nothing_within(limit);
+    int waiting[TREE_DEPTH];
+    floatN least[TREE_DEPTH];
+    waiting[0] = root;
+    least[0] = distance_to_chord(ENTRY(root), at) - ENTRY(root)[REACH];
+    for (int count = 1; count > 0;) {
+        count--;
+        if (!any_lane(least[count] <= best.distance)) {
+            continue;
+        }
+        global const float *node = ENTRY(waiting[count]);
+        int child = as_int(node[CHILDREN]);
+        if (!child) {
+            for (int index = as_int(node[FIRST]); index < as_int(node[LAST]); index++) {
+                try_stroke(tree, index, at, &after, &best);
+            }
+            continue;
+        }
+        floatN a = distance_to_chord(ENTRY(child), at) - ENTRY(child)[REACH];
+        floatN b = distance_to_chord(ENTRY(child + 1), at) - ENTRY(child + 1)[REACH];
+        int a_on_top = first_lane(a) < first_lane(b);
+        waiting[count + a_on_top] = child;
+        least[count + a_on_top] = a;
+        waiting[count + 1 - a_on_top] = child + 1;
+        least[count + 1 - a_on_top] = b;
+        count += 2;
+    }
+    return best;
+}
+
+INLINE hit nearest_stroke(TREE, int root, const place *at, floatN limit)
+{
+    return next_stroke(tree, root, at, nothing_within(-INFINITY), limit);
+}
+
+// `end` is 0 for the stroke's start and 1 for its end. Lanes that found nothing read a root.
+INLINE floatN stroke_member(TREE, const hit *found, int end, int member)
+{
+    intN entry = found->stroke < 0 ? (intN)0 : found->stroke + end;
+    return gather(tree, entry * ENTRY_FLOATS + member);
+}
+
+// RADIUS, HEIGHT or ALONG at the nearest spot; 0 if nothing was found.
+INLINE floatN member_at_hit(TREE, const hit *found, int member)
+{
+    floatN span = stroke_member(tree, found, 0, LENGTH);
+    floatN start = stroke_member(tree, found, 0, member);
+    floatN change = stroke_member(tree, found, 1, member) - start;
+    floatN value = span > 0.0f ? start + change * (found->along / span) : start;
+    return found->stroke < 0 ? (floatN)0.0f : value;
+}
+
+// How the segment between two vertices crosses the ray that runs east from the sample.
+INLINE floatN crossing(global const float *from, global const float *to, const place *at)
+{
+    floatN ax = east_of(from, at), ay = north_of(from, at);
+    floatN bx = east_of(to, at), by = north_of(to, at);
+    floatN side = ax * by - ay * bx;
+    floatN up = ((ay >= 0.0f) & (by < 0.0f) & (side > 0.0f)) ? (floatN)from[WINDING] : (floatN)0.0f;
+    return ((ay < 0.0f) & (by >= 0.0f) & (side < 0.0f)) ? (floatN)-from[WINDING] : up;
+}
+
+// Seen from outside its capsule, a stretch winds as its chord does.
+INLINE intN is_enclosed(TREE, const place *at)
+{
+    floatN winding = 0.0f;
+    int waiting[TREE_DEPTH];
+    waiting[0] = RINGS_ROOT;
+    for (int count = 1; count > 0;) {
+        global const float *node = ENTRY(waiting[--count]);
+        int child = as_int(node[CHILDREN]), first = as_int(node[FIRST]), last = as_int(node[LAST]);
+        if (!any_lane(distance_to_chord(node, at) <= node[BULGE])) {
+            winding += crossing(ENTRY(first), ENTRY(last), at);
+        } else if (child) {
+            waiting[count++] = child;
+            waiting[count++] = child + 1;
+        } else {
+            for (int index = first; index < last; index++) {
+                winding += crossing(ENTRY(index), ENTRY(index + 1), at);
+            }
+        }
+    }
+    return winding != 0.0f;
+}

@@ -1,0 +1,62 @@
+#include "ops/shapes/polyline.h"
+#include "ops/shapes/ports.h"
+
+#include <stdlib.h>
+
+static void copy_parts(shapes source, double spacing, shapes_builder *to)
+{
+    for (size_t part = 0; part < source.part_count; part++) {
+        polyline line = polyline_of(source, part);
+        shapes_begin(to, source.parts[part].kind);
+        if (spacing > 0 && source.parts[part].kind != SHAPE_POINTS) {
+            polyline_subdivide(line, spacing, to);
+            continue;
+        }
+        for (size_t i = 0; i < line.count; i++) {
+            shapes_add(to, line.vertices[i]);
+        }
+    }
+}
+
+static void solve_drape(op_call *call)
+{
+    shapes source = op_input_shapes(call, "input");
+    double spacing = op_number(call, "spacing"), offset = op_number(call, "offset");
+    if (spacing > 0 && !op_can_divide(call, "spacing", source, spacing)) {
+        return;
+    }
+    shapes_builder draped = {0};
+    copy_parts(source, spacing, &draped);
+    float *heights = op_input_under(call, "height", call->domain.window.lattice,
+                                    draped.vertices.items, draped.vertices.count);
+    for (size_t i = 0; heights && i < draped.vertices.count; i++) {
+        draped.vertices.items[i].height = (float)(heights[i] + offset);
+    }
+    free(heights);
+    op_keep_shapes(call, 0, &draped);
+}
+
+static const op_setting settings[] = {
+    {"input", OP_SHAPES, .required = true, .help = "Points or paths."},
+    {"height", OP_FIELD, "m", .required = true, .help = "The ground to lay them on."},
+    {"offset", OP_NUMBER, "m", -1e6, 1e6, .help = "Added to every height."},
+    {"spacing", OP_NUMBER, "m", 0, 1e6,
+     .help = "Above 0, paths get a vertex at least this often, so that they follow the ground."},
+};
+
+static const op_port ports[] = {{"output", OP_SHAPES, .help = "The shapes, with heights."}};
+
+const op op_drape = {
+    .name = "drape",
+    .summary = "Gives points and paths their heights from a field.",
+    .reach = OP_WORLD,
+    .revision = 1,
+    OP_SETTINGS(settings),
+    OP_PORTS(ports),
+    .solve = solve_drape,
+    .sample = "{\"nodes\": {\"hills\": {\"op\": \"noise\", \"wavelength\": 2500, "
+              "\"amplitude\": 260, \"octaves\": 5}, \"line\": {\"op\": \"path\", "
+              "\"points\": [[-1700, -1200], [-600, 900], [500, -700], [1700, 1100]]}, "
+              "\"sample\": {\"op\": \"drape\", \"input\": \"@line\", \"height\": \"@hills\", "
+              "\"spacing\": 50}}}",
+};

@@ -1,0 +1,78 @@
+#include "ops/launch.h"
+#include "ops/shapes/ports.h"
+#include "ops/shapes/stroke_tree.h"
+
+#include <math.h>
+
+enum { TREE_SLOT = OP_MOST_PORTS };
+
+static void solve_flatten(op_call *call)
+{
+    shapes sites = op_input_shapes(call, "at");
+    for (size_t i = 0; i < sites.vertex_count; i++) {
+        if (isnan(sites.vertices[i].height)) {
+            node_fail(call->node, "at", op_error(call), TERRAIN_BAD_INPUT,
+                      "point %zu has no height; write one, or drape it on ground that has data",
+                      i + 1);
+            return;
+        }
+    }
+    op_keep_strokes(call, TREE_SLOT, sites, (stroke_style){0});
+}
+
+static field pad_level(op_call *call)
+{
+    field height = op_input(call, "height");
+    if (!op_is_linked(call, "at")) {
+        return height;
+    }
+    field level = op_scratch(call, call->domain.window);
+    OP_LAUNCH(call, "shapes/flatten", "nearest_height",
+              weighing(each_vector(call->domain.window), 20), arg_positions(call), arg_field(level),
+              arg_buffer(op_solution(call)->buffers[TREE_SLOT]), arg_field(height));
+    return level;
+}
+
+static void run_flatten(op_call *call)
+{
+    field input = op_input(call, "input");
+    field shape = op_input(call, "shape");
+    field level = pad_level(call);
+    OP_LAUNCH(call, "shapes/flatten", "flatten", each_vector(call->domain.window),
+              arg_field(op_output(call, "output")), arg_field(op_output(call, "mask")),
+              arg_field(input), arg_field(shape), arg_field(level), arg_setting(call, "blend"));
+}
+
+static const op_setting settings[] = {
+    OP_INPUT("The ground."),
+    {"shape", OP_FIELD, "m", .required = true, .help = "A signed distance; the pad is its inside."},
+    {"height", OP_FIELD, "m",
+     .help = "The pad's level; with `at`, how far above that point it lies."},
+    {"at", OP_SHAPES, .optional = true,
+     .help = "Points with heights. Each pad takes its level from the nearest."},
+    {"blend", OP_FIELD, "m", 0, 1e6, 100,
+     .help = "Width of the slope that joins the pad to the ground."},
+};
+
+static const op_port ports[] = {
+    {"output", OP_FIELD, "m", .help = "The ground with its pads."},
+    {"mask", OP_FIELD, NULL, 0, 1, "1 on the pads.", OP_LINEAR},
+};
+
+const op op_flatten = {
+    .name = "flatten",
+    .summary = "Levels pads for buildings, villages and airfields.",
+    .reach = OP_POINT,
+    .revision = 1,
+    OP_SETTINGS(settings),
+    OP_PORTS(ports),
+    .solve = solve_flatten,
+    .run = run_flatten,
+    .sample = "{\"nodes\": {\"hills\": {\"op\": \"noise\", \"wavelength\": 2500, "
+              "\"amplitude\": 260, \"octaves\": 5}, \"sites\": {\"op\": \"points\", "
+              "\"width\": 500, \"points\": [[-1000, -600], [200, 900], [1100, -500]]}, "
+              "\"pads\": {\"op\": \"sdf_points\", \"points\": \"@sites\"}, "
+              "\"levels\": {\"op\": \"drape\", \"input\": \"@sites\", \"height\": \"@hills\"}, "
+              "\"sample\": {\"op\": \"flatten\", \"input\": \"@hills\", \"shape\": \"@pads\", "
+              "\"at\": \"@levels\", \"blend\": 200}}}",
+};

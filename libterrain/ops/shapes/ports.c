@@ -1,0 +1,145 @@
+#include "ops/shapes/ports.h"
+
+#include "ops/shapes/polyline.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+shapes op_input_shapes(const op_call *call, const char *setting)
+{
+    solution_data data = op_input_data(call, setting);
+    return shapes_view(data.bytes, data.size);
+}
+
+void op_keep_shapes(op_call *call, int port, shapes_builder *builder)
+{
+    size_t size;
+    void *bytes = shapes_pack(builder, &size);
+    op_keep_data(call, port, bytes, size);
+}
+
+bool op_can_divide(op_call *call, const char *setting, shapes paths, double step)
+{
+    double length = 0;
+    for (size_t i = 0; i < paths.part_count; i++) {
+        length += paths.parts[i].kind == SHAPE_POINTS ? 0 : polyline_length(polyline_of(paths, i));
+    }
+    return length / step <= MOST_VERTICES ||
+           node_fail(call->node, setting, op_error(call), TERRAIN_OVER_LIMIT,
+                     "%.0f m of path with a vertex every %g m would pass the limit of %d vertices",
+                     length, step, MOST_VERTICES);
+}
+
+static float *read_input(op_call *call, const char *setting, window area)
+{
+    float *samples = malloc((size_t)window_samples(area) * sizeof *samples);
+    if (!samples) {
+        fail_no_memory(op_error(call));
+        return NULL;
+    }
+    field input = op_input_on(call, setting, area);
+    if (!op_read_field(call, input, samples)) {
+        free(samples);
+        return NULL;
+    }
+    op_drop(call, input.buffer);
+    return samples;
+}
+
+float *op_input_on_host(op_call *call, const char *setting)
+{
+    return read_input(call, setting, call->domain.window);
+}
+
+// A vertex, by the lattice's sample to its north-west.
+typedef struct {
+    int64_t column, row;
+    float east, south;
+    size_t vertex;
+} probe;
+
+enum { BLOCK_BITS = 9 };
+
+static int64_t cell_of(double metres_from, coordinate origin, coordinate step, float *fraction)
+{
+    double within = fmin(fmax(metres_from, -FARTHEST_METRES), FARTHEST_METRES);
+    coordinate offset = coordinate_from_metres(within) - origin;
+    int64_t cell = divide_down(offset, step);
+    *fraction = (float)((double)(offset - cell * step) / (double)step);
+    return cell;
+}
+
+static int compare_blocks(const void *first, const void *second)
+{
+    const probe *a = first, *b = second;
+    int64_t rows = (a->row >> BLOCK_BITS) - (b->row >> BLOCK_BITS);
+    int64_t order = rows ? rows : (a->column >> BLOCK_BITS) - (b->column >> BLOCK_BITS);
+    return (order > 0) - (order < 0);
+}
+
+static float between(float a, float b, float fraction)
+{
+    return fraction == 0 ? a : a + (b - a) * fraction;
+}
+
+static void read_block(op_call *call, const char *setting, lattice grid, const probe *probes,
+                       size_t count, float *values)
+{
+    window area = {grid, probes->column, probes->row, 2, 2};
+    for (size_t i = 1; i < count; i++) {
+        area = window_union(area, (window){grid, probes[i].column, probes[i].row, 2, 2});
+    }
+    float *samples = read_input(call, setting, area);
+    for (size_t i = 0; samples && i < count; i++) {
+        probe at = probes[i];
+        const float *north = samples + (at.row - area.row) * area.columns + at.column - area.column;
+        const float *south = north + area.columns;
+        values[at.vertex] = between(between(north[0], north[1], at.east),
+                                    between(south[0], south[1], at.east), at.south);
+    }
+    free(samples);
+}
+
+static void read_blocks(op_call *call, const char *setting, lattice grid,
+                        const shape_vertex *vertices, size_t count, float *values)
+{
+    probe *probes = malloc((count + 1) * sizeof *probes);
+    if (!probes) {
+        fail_no_memory(op_error(call));
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        probes[i].column = cell_of(vertices[i].x, grid.x, grid.step_x, &probes[i].east);
+        probes[i].row = cell_of(-vertices[i].y, -grid.y, grid.step_y, &probes[i].south);
+        probes[i].vertex = i;
+    }
+    qsort(probes, count, sizeof *probes, compare_blocks);
+    for (size_t first = 0, end = 0; first < count && op_is_live(call); first = end) {
+        while (end < count && !compare_blocks(&probes[first], &probes[end])) {
+            end++;
+        }
+        read_block(call, setting, grid, probes + first, end - first, values);
+    }
+    free(probes);
+}
+
+float *op_input_under(op_call *call, const char *setting, lattice grid,
+                      const shape_vertex *vertices, size_t count)
+{
+    float *values = calloc(count + 1, sizeof *values);
+    if (!values) {
+        fail_no_memory(op_error(call));
+    } else if (op_is_linked(call, setting)) {
+        read_blocks(call, setting, grid, vertices, count, values);
+    } else {
+        float everywhere = (float)op_number(call, setting);
+        for (size_t i = 0; i < count; i++) {
+            values[i] = everywhere;
+        }
+    }
+    if (!op_is_live(call)) {
+        free(values);
+        return NULL;
+    }
+    return values;
+}

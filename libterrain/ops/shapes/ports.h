@@ -1,0 +1,23 @@
+// Shapes and fields in and out of an operator's `solve`.
+#pragma once
+
+#include "io/shapes.h"
+#include "ops/solution.h"
+
+// No operator makes more vertices than this.
+enum { MOST_VERTICES = 10000000 };
+
+shapes op_input_shapes(const op_call *call, const char *setting);
+// Empties the builder.
+void op_keep_shapes(op_call *call, int port, shapes_builder *builder);
+
+// Fails the call, pointing at `setting`, if a vertex every `step` metres would be too many.
+bool op_can_divide(op_call *call, const char *setting, shapes paths, double step);
+
+// A field under each vertex, interpolated linearly from `grid`. It is evaluated only near the
+// vertices. The result comes from malloc(), and is NULL if the call has failed.
+float *op_input_under(op_call *call, const char *setting, lattice grid,
+                      const shape_vertex *vertices, size_t count);
+
+// A field on the solved window, in packed rows from malloc(); NULL if the call has failed.
+float *op_input_on_host(op_call *call, const char *setting);

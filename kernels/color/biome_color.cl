@@ -1,0 +1,222 @@
+#include "color/lib/color.cl"
+#include "color/lib/gradient.cl"
+#include "lib/hash.cl"
+#include "lib/position.cl"
+
+enum {
+    DARK_FOREST,
+    LIGHT_FOREST,
+    GRASS,
+    DRY_GRASS,
+    SOIL,
+    DARK_ROCK,
+    LIGHT_ROCK,
+    DEPOSIT,
+    SNOW,
+    STREAM,
+    BEACH,
+    SHALLOWS,
+    DEEP
+};
+
+// How far a sample lies below its neighbours, as a gradient: positive in hollows. `heights` has a
+// margin of two samples.
+kernel void hollowness(GRID, OUTPUT(result), FIELD(heights), float spacing)
+{
+    EACH_VECTOR;
+    floatN here = LOAD_AT(heights, column + 2, row + 2);
+    floatN sum = 0.0f;
+    for (int y = 0; y < 5; y++) {
+        for (int x = 0; x < 5; x++) {
+            floatN above = LOAD_AT(heights, column + x, row + y) - here;
+            float weight = (float)((3 - (int)abs(x - 2)) * (3 - (int)abs(y - 2))) / 81.0f;
+            sum += is_void(above) ? (floatN)0.0f : weight * above;
+        }
+    }
+    STORE(result, clampN(sum / spacing, -1.0f, 1.0f));
+}
+
+// Value noise from -1 to 1, on cells of 2^level metres.
+INLINE floatN blotch(longN x, longN y, int level, uint seed)
+{
+    intN cell_x = as_intN(to_uintN(as_ulongN(x >> (32 + level))));
+    intN cell_y = as_intN(to_uintN(as_ulongN(y >> (32 + level))));
+    floatN tx = smoothN(to_floatN(to_intN((x >> (16 + level)) & 0xffff)) * 0x1p-16f);
+    floatN ty = smoothN(to_floatN(to_intN((y >> (16 + level)) & 0xffff)) * 0x1p-16f);
+    floatN south = mixN(unit_random(hash_cell(seed, cell_x, cell_y)),
+                        unit_random(hash_cell(seed, cell_x + 1, cell_y)), tx);
+    floatN north = mixN(unit_random(hash_cell(seed, cell_x, cell_y + 1)),
+                        unit_random(hash_cell(seed, cell_x + 1, cell_y + 1)), tx);
+    return 2.0f * mixN(south, north, ty) - 1.0f;
+}
+
+// Octaves from `coarsest` down. Those finer than a sample fade out, as they would in a photograph.
+// Each is sheared its own way, which hides the grid.
+static floatN mottle(longN x, longN y, int coarsest, int octaves, float gain, float spacing,
+                     uint seed)
+{
+    floatN sum = 0.0f;
+    float weight = 1.0f;
+    for (int level = coarsest; level > coarsest - octaves; level--) {
+        float seen = as_float((127 + level) << 23) / spacing - 0.4f;
+        if (seen <= 0.0f) {
+            break;
+        }
+        int shear = 1 + (level & 1);
+        sum += (seen < 1.0f ? seen : 1.0f) * weight *
+               blotch(x + (y >> shear), y - (x >> shear), level, seed + (uint)level * 0x9e3779b9u);
+        weight *= gain;
+    }
+    return sum;
+}
+
+typedef struct {
+    floatN height, slope;
+    // Positive in hollows, within -1..1.
+    floatN gully, valley;
+    // Positive on slopes that face south, within -1..1.
+    floatN sunny;
+    // log2 of the drainage area, and cover by deposits from 0 to 1.
+    floatN drainage, deposit;
+    // Noise: kilometres wide, tens to hundreds of metres twice, and metres.
+    floatN region, patches, blotches, grain;
+} site;
+
+INLINE floatN ease(floatN value, float from, float to)
+{
+    return smoothN((value - from) / (to - from));
+}
+
+// Levels off towards -1 and 1.
+INLINE floatN soften(floatN value)
+{
+    return value / (1.0f + absN(value));
+}
+
+INLINE rgba cover(global const float *covers, int kind)
+{
+    return (rgba){(floatN)covers[3 * kind], (floatN)covers[3 * kind + 1],
+                  (floatN)covers[3 * kind + 2], (floatN)1.0f};
+}
+
+INLINE rgba between(global const float *covers, int from, int to, floatN amount)
+{
+    return mix_rgba(cover(covers, from), cover(covers, to), amount);
+}
+
+INLINE rgba plant(site at, floatN water, float tree_line, float snow_line,
+                  global const float *covers)
+{
+    floatN felt =
+        at.height + 110.0f * at.region + 70.0f * at.patches - 120.0f * at.sunny - 90.0f * at.gully;
+    float belt = snow_line - tree_line > 200.0f ? snow_line - tree_line : 200.0f;
+    floatN barren = ease(felt, snow_line - 0.65f * belt, snow_line - 0.05f * belt);
+    floatN upland = ease(felt, tree_line - 200.0f, tree_line + 0.6f * belt);
+
+    rgba ground = between(covers, SOIL, DEPOSIT,
+                          unit_clamp(0.25f + 0.25f * at.blotches + 0.5f * at.valley + at.deposit));
+    rgba grass = between(covers, DRY_GRASS, GRASS,
+                         ease(water + 0.12f * at.blotches - 0.35f * upland, 0.2f, 0.75f));
+    floatN grassy =
+        ease(water + 0.08f * at.grain + 0.06f * at.blotches - 0.7f * barren, -0.1f, 0.35f);
+    rgba color = mix_rgba(ground, brighten(grass, 1.0f + 0.12f * at.grain), grassy);
+
+    // Valley floors flood or are farmed, so forest keeps to the slopes.
+    floatN open = 0.22f * (1.0f - ease(at.slope, 0.04f, 0.25f)) + 0.15f * at.deposit;
+    floatN trees = water - open + 0.13f * at.patches + 0.09f * at.grain -
+                   ease(felt, tree_line - 350.0f, tree_line + 450.0f);
+    rgba forest = between(covers, LIGHT_FOREST, DARK_FOREST,
+                          unit_clamp(0.45f + 0.3f * at.blotches - 0.4f * at.sunny + 0.6f * upland));
+    return mix_rgba(color, brighten(forest, maxN(1.0f + 0.3f * at.grain, 0.3f)),
+                    ease(trees, 0.36f, 0.56f));
+}
+
+INLINE rgba expose_rock(rgba color, site at, float rock_slope, float strata, float snow_line,
+                        global const float *covers)
+{
+    floatN bed = at.height + 25.0f * at.region + 5.0f * at.patches;
+    floatN beds = 0.5f * sin_turns(bed / 173.0f) + 0.3f * sin_turns(bed / 61.0f) +
+                  0.2f * sin_turns(bed / 23.0f);
+    rgba rock = between(covers, DARK_ROCK, LIGHT_ROCK,
+                        unit_clamp(0.5f + 0.5f * strata * beds + 0.18f * at.blotches +
+                                   0.15f * at.grain + 0.45f * at.gully));
+    floatN high = ease(at.height, snow_line - 900.0f, snow_line + 100.0f);
+    floatN bare = at.slope / rock_slope + 0.55f * high - 0.35f * at.gully + 0.12f * at.blotches +
+                  0.12f * at.grain - 0.3f * at.deposit;
+    return mix_rgba(color, rock, ease(bare, 0.8f, 1.25f));
+}
+
+INLINE rgba lay_snow(rgba color, site at, float snow_line, global const float *covers)
+{
+    floatN above = at.height - snow_line + 80.0f * at.region + 50.0f * at.patches +
+                   25.0f * at.grain - 260.0f * at.sunny + 330.0f * at.gully + 160.0f * at.valley;
+    floatN steep = at.slope - 0.6f * at.gully + 0.12f * at.grain + 0.08f * at.blotches -
+                   0.35f * ease(above, 0.0f, 900.0f);
+    return mix_rgba(color, cover(covers, SNOW),
+                    ease(above, -30.0f, 70.0f) * (1.0f - ease(steep, 0.65f, 0.95f)));
+}
+
+// Shade keeps the blue of the sky. Level ground in the open keeps its colour.
+INLINE rgba shade(rgba color, site at, floatN east, floatN north, float shading)
+{
+    floatN sun = (0.7f * (east - north) + 1.0f) / sqrt(1.0f + at.slope * at.slope);
+    sun = maxN(sun, 0.0f);
+    floatN sky = 1.0f - 0.45f * at.valley - 0.3f * at.gully;
+    return (rgba){color.r * mixN(1.0f, 0.88f * sun + 0.12f * sky, shading),
+                  color.g * mixN(1.0f, 0.84f * sun + 0.16f * sky, shading),
+                  color.b * mixN(1.0f, 0.76f * sun + 0.24f * sky, shading), color.a};
+}
+
+INLINE rgba flood(rgba color, site at, float sea_level, global const float *covers)
+{
+    floatN depth = clampN(sea_level - at.height, -1.0f, 1e4f);
+    rgba water = between(covers, DEEP, SHALLOWS,
+                         exp2N(depth / -14.0f) * 0.8f + exp2N(depth / -120.0f) * 0.2f);
+    water = mix_rgba(water, cover(covers, BEACH), 0.45f * exp2N(maxN(depth, 0.0f) / -1.5f));
+    return mix_rgba(color, brighten(water, 1.0f + 0.04f * at.patches), ease(depth, 0.0f, 0.4f));
+}
+
+// `lines` holds the tree line, the snow line and the sea level; `climate` the rain, the gradient
+// of bare rock, the contrast of its beds, and the shading.
+kernel void biome_color(GRID, POSITIONS, OUTPUT(output), FIELD(heights), FIELD(gullies),
+                        FIELD(valleys), FIELD(flow), FIELD(sediment), FIELD(moisture),
+                        global const float *covers, float4 lines, float4 climate, float2 spacing,
+                        uint seed)
+{
+    EACH_VECTOR;
+    floatN east;
+    floatN north;
+    gradient_at(PASS(heights), column, row, spacing, &east, &north);
+    east = clampN(east, -100.0f, 100.0f);
+    north = clampN(north, -100.0f, 100.0f);
+    longN x = POSITION_X;
+    longN y = POSITION_Y;
+    float step = spacing.x > spacing.y ? spacing.x : spacing.y;
+
+    site at;
+    at.height = clampN(LOAD_AT(heights, column + 1, row + 1), -1e6f, 1e6f);
+    at.slope = hypotN(east, north);
+    at.gully = soften(9.0f * LOAD(gullies));
+    at.valley = soften(7.0f * LOAD(valleys));
+    at.sunny = north / sqrt(1.0f + at.slope * at.slope);
+    at.drainage = log2N(clampN(LOAD(flow), 1.0f, 1e15f));
+    at.deposit = soften(clampN(LOAD(sediment), 0.0f, 1e6f) / 6.0f);
+    at.region = mottle(x, y, 12, 3, 0.6f, step, seed);
+    at.patches = mottle(x, y, 9, 5, 0.7f, step, seed + 1);
+    at.blotches = mottle(x, y, 8, 4, 0.75f, step, seed + 2);
+    at.grain = mottle(x, y, 4, 5, 0.8f, step, seed + 3);
+
+    floatN water = climate.x + 0.6f * clampN(LOAD(moisture), -1.0f, 1.0f) + 0.08f * at.region +
+                   0.16f * at.valley + 0.16f * at.gully - 0.22f * at.sunny +
+                   0.3f * ease(at.drainage, 15.0f, 24.0f);
+    rgba color = plant(at, water, lines.x, lines.y, covers);
+    color = expose_rock(color, at, climate.y, climate.z, lines.y, covers);
+    color =
+        mix_rgba(color, cover(covers, DEPOSIT), 0.4f * ease(at.drainage + at.grain, 20.5f, 23.5f));
+    color = mix_rgba(color, cover(covers, STREAM), 0.85f * ease(at.drainage, 22.5f, 24.5f));
+    floatN ashore = at.height - lines.z + 14.0f * at.slope + 1.2f * at.blotches;
+    color = mix_rgba(color, cover(covers, BEACH), 1.0f - ease(ashore, 2.5f, 6.5f));
+    color = lay_snow(color, at, lines.y, covers);
+    color = shade(color, at, east, north, climate.w);
+    STORE_RGBA(output, to_codes(flood(color, at, lines.z, covers)));
+}

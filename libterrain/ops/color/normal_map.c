@@ -1,0 +1,34 @@
+#include "ops/launch.h"
+
+static const op_setting settings[] = {
+    OP_INPUT("Heights."),
+    {"green", OP_CHOICE, OP_CHOICES("up", "down"),
+     .help = "Up makes north flanks bright green, for OpenGL, Unity, Godot and Blender; down is "
+             "for DirectX and Unreal."},
+    {"strength", OP_FIELD, NULL, 0, 1000, 1, .help = "Exaggerates slopes; 1 gives true normals."},
+};
+
+static const op_port ports[] = {
+    {"output", OP_COLORS, NULL, 0, 1, .help = "East, north and up, from -1..1 to 0..1.",
+     .interpolation = OP_LINEAR},
+};
+
+static void run(op_call *call)
+{
+    window area = call->domain.window;
+    field heights = op_input_on(call, "input", window_grow(area, 1, 1));
+    OP_LAUNCH(call, "color/normal_map", "normal_map", weighing(each_vector(area), 4),
+              arg_field(op_output(call, "output")), arg_field(heights),
+              arg_setting(call, "strength"), arg_spacing(area),
+              arg_float(op_integer(call, "green") == 0 ? 1 : -1));
+}
+
+const op op_normal_map = {
+    .name = "normal_map",
+    .summary = "Encodes the surface's direction as a colour.",
+    .reach = OP_LOCAL,
+    .revision = 1,
+    OP_SETTINGS(settings),
+    OP_PORTS(ports),
+    .run = run,
+};

@@ -1,7 +1,8 @@
 // terrain-probe makes first contact with a driver, so that a crash or a hang costs only this
 // process. libterrain/device/subprocess.h describes how it talks to the library.
 
-#include "device/compiler.h"
+#include "trial.h"
+
 #include "device/probe.h"
 
 #include <fcntl.h>
@@ -56,7 +57,7 @@ static bool build(const device_info *info, const probe_request *request, terrain
     kernel_source source = {request->program, (const char *)(request + 1)};
     device *target = device_open(info, (device_setup){.lanes = request->lanes}, error);
     byte_string binary = {0};
-    return target && compiler_try(target, &source, step_done, &binary, error) &&
+    return target && try_program(target, &source, step_done, &binary, error) &&
            reply(binary.bytes, binary.size);
 }
 

@@ -21,8 +21,7 @@ INLINE void answer(global const float *questions, global float *answers, int at,
 // With negative `rounds`, answers questions. Otherwise copies, with 4 * rounds fma on the way.
 kernel void rate(global const float *from, global float *to, int count, int rounds)
 {
-    int group = (int)get_group_id(0) * GROUP_Y + (int)get_local_id(1);
-    int at = (group * GROUP_X + (int)get_local_id(0)) * LANES;
+    int at = (int)(get_global_id(1) * get_global_size(0) + get_global_id(0)) * LANES;
     if (at >= count) {
         return;
     }

@@ -11,7 +11,5 @@ cl_program compiler_build(device *self, const kernel_source *source, terrain_err
 // NULL if the driver refuses it.
 cl_program compiler_load(device *self, byte_string binary);
 
-// Builds, then launches every kernel on an empty grid: drivers put off code generation, and their
-// crashes, until then. `on_step` may be NULL. `binary` stays empty if the driver gives none.
-cl_program compiler_try(device *self, const kernel_source *source, void (*on_step)(void),
-                        byte_string *binary, terrain_error **error);
+// Empty if the driver gives none.
+byte_string compiler_binary(cl_program program);

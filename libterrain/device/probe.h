@@ -23,6 +23,6 @@ bool probe_listing(const prober *self, const char *library, const terrain_observ
 bool probe_rating(const prober *self, const device_info *info, const terrain_observer *observer,
                   device_rating *rating, terrain_error **error);
 
-// As compiler_try().
+// Builds the program and launches each of its kernels. `binary` is as from compiler_binary().
 bool probe_program(const device *target, const kernel_source *source,
                    const terrain_observer *observer, byte_string *binary, terrain_error **error);

@@ -38,7 +38,8 @@ static cl_program compile(device *self, const kernel_source *source,
     byte_string binary = {0};
     cl_program program = NULL;
     if (!self->setup.prober) {
-        program = compiler_try(self, source, NULL, &binary, error);
+        program = compiler_build(self, source, error);
+        binary = program && self->setup.cache_folder ? compiler_binary(program) : binary;
     } else if (probe_program(self, source, observer, &binary, error)) {
         program = binary.size ? compiler_load(self, binary) : NULL;
         if (!program) {

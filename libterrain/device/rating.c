@@ -10,11 +10,11 @@
 #include <string.h>
 
 enum { QUESTIONS = 2048, OPERANDS = 3, ASK = -1, FLOPS_PER_ROUND = 8, ROUNDS = 64 };
-enum { FIRST_SAMPLES = 1 << 10, MOST_SAMPLES = 1 << 24, REPEATS = 3 };
+enum { FIRST_SAMPLES = 1 << 10, MOST_SAMPLES = 1 << 24, ITEMS_IN_ROW = 64, REPEATS = 5 };
 
 // An answer further than this from the right one, relatively, is wrong and not merely inexact.
 static const double TOLERANCE = 1e-5;
-static const double LONG_ENOUGH_SECONDS = 0.002;
+static const double LONG_ENOUGH_SECONDS = 0.002, TOO_LONG_SECONDS = 0.1;
 
 // What a sample of a typical graph costs: some octaves of noise, some filters, one read.
 static const double TYPICAL_FLOPS = 1000, TYPICAL_PASSES = 20;
@@ -75,8 +75,9 @@ static bool run_kernel(test_bench *bench, size_t samples, int rounds)
                                    {.buffer = bench->to},
                                    {&count, sizeof count},
                                    {&rounds, sizeof rounds}};
-    size_t items = (samples - 1) / (size_t)(traits->lanes * traits->group_y) + 1;
-    device_launch launch = {"device/rating", "rate", items, 1, arguments, COUNT_OF(arguments)};
+    size_t rows = samples / (size_t)(traits->lanes * ITEMS_IN_ROW);
+    device_launch launch = {"device/rating",    "rate", ITEMS_IN_ROW, rows, arguments,
+                            COUNT_OF(arguments)};
     return device_enqueue(bench->subject, &launch, bench->error) &&
            device_finish(bench->subject, bench->error);
 }
@@ -135,22 +136,35 @@ static bool read_back(test_bench *bench, size_t samples)
     return device_read(rows, bench->host, row, bench->error);
 }
 
-// Grows the task until it can be timed, which suits a simulator and a large GPU alike. The best
-// time counts, since other programs can only slow a run.
+// The best time counts, since other programs can only slow a run.
+static bool time_task(test_bench *bench, bool (*task)(test_bench *, size_t), size_t samples,
+                      double *best)
+{
+    *best = INFINITY;
+    double began = clock_seconds();
+    for (int i = 0; i < REPEATS && (i < 2 || clock_seconds() - began < TOO_LONG_SECONDS); i++) {
+        double start = clock_seconds();
+        if (!task(bench, samples)) {
+            return false;
+        }
+        *best = fmin(*best, clock_seconds() - start);
+    }
+    return true;
+}
+
+// Grows the task until latency no longer dominates, which suits a simulator and a large GPU alike.
 static bool measure(test_bench *bench, bool (*task)(test_bench *, size_t), double *rate)
 {
-    double best = 0;
-    for (size_t samples = FIRST_SAMPLES; samples <= bench->samples && best < LONG_ENOUGH_SECONDS;
-         samples *= 4) {
-        best = INFINITY;
-        for (int i = 0; i < REPEATS; i++) {
-            double start = clock_seconds();
-            if (!task(bench, samples)) {
-                return false;
-            }
-            best = fmin(best, clock_seconds() - start);
+    for (size_t samples = FIRST_SAMPLES; samples <= bench->samples; samples *= 4) {
+        double seconds;
+        if (!time_task(bench, task, samples, &seconds)) {
+            return false;
         }
-        *rate = fmax(*rate, (double)samples / best);
+        bool has_levelled = (double)samples / seconds < 1.5 * *rate;
+        *rate = fmax(*rate, (double)samples / seconds);
+        if (seconds > (has_levelled ? LONG_ENOUGH_SECONDS : TOO_LONG_SECONDS)) {
+            break;
+        }
     }
     return true;
 }

@@ -10,10 +10,6 @@
 
 enum { MOST_ARGUMENTS = 64 };
 
-// Sample passes that take some tens of milliseconds.
-#define CPU_LAUNCH_WORK 5e7
-#define GPU_LAUNCH_WORK 2e9
-
 op_argument arg_int(int32_t value)
 {
     return (op_argument){.size = 4, .value.ints = {value}};
@@ -205,8 +201,8 @@ static int64_t band_rows(const device_traits *traits, op_grid grid)
 {
     int64_t group = grid.item_rows ? grid.item_rows : traits->group_x;
     group *= traits->group_y;
-    double work = traits->is_gpu ? GPU_LAUNCH_WORK : CPU_LAUNCH_WORK;
-    double rows = fmin(work / (grid.weight * (double)grid.columns), (double)grid.rows);
+    double rows =
+        fmin(traits->launch_work / (grid.weight * (double)grid.columns), (double)grid.rows);
     return greater(divide_up((int64_t)rows, group), traits->is_gpu ? 64 : 16) * group;
 }
 

@@ -1,0 +1,111 @@
+// From exact positions to an octave's cells. A place on an octave's lattice is a 64-bit number with
+// 40 fractional bits, so it is as precise 10,000 km out as at the origin. It wraps after 2^24
+// cells, and so do the hashes.
+#include "lib/hash.cl"
+#include "lib/maths.cl"
+#include "lib/position.cl"
+
+// `spectrum` is the first frequency in cells a metre, the lacunarity, the gain, and the weight of
+// the first octave. Each `wrap` is a period, or 0; the shift that leaves it 31 bits; and 2^62 over
+// that.
+#define OCTAVES int octave_count, float4 spectrum, uint seed, long4 wrap_x, long4 wrap_y
+#define PASS_OCTAVES octave_count, spectrum, seed, wrap_x, wrap_y
+
+// Multiples of 256, so that a cell's hash wraps with the cell.
+#define CELL_COLUMN 0x9e377900u
+#define CELL_ROW 0x6a09e700u
+
+typedef struct {
+    long shift;
+    ulong scale, offset;
+    // Cells in a period, or 0.
+    int period;
+} axis;
+
+typedef struct {
+    float frequency, weight;
+    ulong offset_x, offset_y;
+} octave;
+
+// Octaves are offset by a Weyl sequence, so that no two share lattice points.
+INLINE octave first_octave(OCTAVES)
+{
+    ulong start = (seed + 1UL) * 0xd1342543de82ef95UL;
+    octave first = {spectrum.x, spectrum.w, start, (start ^ (start >> 29)) * 0xbf58476d1ce4e5b9UL};
+    return first;
+}
+
+INLINE octave next_octave(octave last, float4 spectrum)
+{
+    octave next = {last.frequency * spectrum.y, last.weight * spectrum.z,
+                   last.offset_x + 0x9e3779c13fa9a902UL, last.offset_y + 0x3c6ef391e10da5c7UL};
+    return next;
+}
+
+// A period holds a whole number of cells; otherwise the frequency keeps 16 bits.
+INLINE axis axis_of(float frequency, ulong offset, long4 wrap)
+{
+    int bits = as_int(frequency);
+    axis along = {134 - (bits >> 23), ((bits & 0x7fffff) | 0x800000) >> 8, offset, 0};
+    if (wrap.x) {
+        float cells =
+            (float)(int)(wrap.x >> wrap.y) * as_float((int)(95 + wrap.y) << 23) * frequency;
+        along.period = cells < 1.0f ? 1 : cells < 0x1p21f ? (int)(cells + 0.5f) : 1 << 21;
+        along.shift = 0;
+        along.scale = (ulong)along.period << 8;
+        along.offset = offset & 0xffffffffffUL;
+    }
+    return along;
+}
+
+// With a period, a coordinate becomes a 32-bit fraction of it.
+INLINE longN wrapped(longN coordinate, long4 wrap)
+{
+    if (!wrap.x) {
+        return coordinate;
+    }
+    longN rest = coordinate % wrap.x;
+    return (((rest < 0 ? rest + wrap.x : rest) >> wrap.y) * wrap.z) >> 30;
+}
+
+INLINE ulongN place_on(axis along, longN coordinate)
+{
+    return as_ulongN(coordinate >> along.shift) * along.scale + along.offset;
+}
+
+INLINE intN cell_of(ulongN place)
+{
+    return as_intN(to_uintN(place >> 40));
+}
+
+INLINE floatN fraction_of(ulongN place)
+{
+    return as_floatN((to_uintN(place >> 17) & 0x7fffffu) | 0x3f800000u) - 1.0f;
+}
+
+// One axis's share of the hash of the cell `step` further on.
+INLINE uintN cell_term(intN cell, int step, int period, uint multiplier)
+{
+    if (period) {
+        return as_uintN((cell + (step + 4 * period)) % period) * multiplier;
+    }
+    return as_uintN(cell) * multiplier + (uint)step * multiplier;
+}
+
+// The upper 20 bits or so are good.
+INLINE uintN corner_hash(uintN column_term, uintN row_term, uint seed)
+{
+    uintN bits = column_term ^ (row_term + seed);
+    return (bits ^ (bits >> 15)) * 0x2c1b3c6du;
+}
+
+// Two random numbers within 2^31 either way.
+INLINE floatN first_random(uintN bits)
+{
+    return to_floatN(as_intN(bits));
+}
+
+INLINE floatN second_random(uintN bits)
+{
+    return to_floatN(as_intN(bits << 10));
+}

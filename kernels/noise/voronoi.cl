@@ -1,0 +1,133 @@
+// Cellular noise (Worley 1996): one jittered point in each cell of a square lattice.
+#include "noise/lib/octaves.cl"
+
+enum { EUCLIDEAN, MANHATTAN, CHEBYSHEV };
+
+// At full jitter a point strays this far along each axis: little enough for the nearest point to
+// be among 3x3 cells, and the next nearest among 5x5.
+#define STRAY 0.42f
+
+typedef struct {
+    uintN column, row;
+    // From the sample to the centre of its cell.
+    floatN x, y;
+    float stray;
+    uint seed;
+} neighbourhood;
+
+INLINE neighbourhood neighbourhood_of(longN x, longN y, octave level, float jitter, uint seed)
+{
+    ulongN u = place_on(axis_of(level.frequency, level.offset_x, (long4)0), x);
+    ulongN v = place_on(axis_of(level.frequency, level.offset_y, (long4)0), y);
+    neighbourhood around = {cell_term(cell_of(u), 0, 0, CELL_COLUMN),
+                            cell_term(cell_of(v), 0, 0, CELL_ROW),
+                            0.5f - fraction_of(u),
+                            0.5f - fraction_of(v),
+                            jitter * (STRAY * 0x1p-31f),
+                            seed};
+    return around;
+}
+
+// Stores the way to the point of the cell (i, j) away, and returns that cell's hash.
+INLINE uintN point_of(const neighbourhood *around, int i, int j, floatN *dx, floatN *dy)
+{
+    uintN bits = corner_hash(around->column + (uint)i * CELL_COLUMN,
+                             around->row + (uint)j * CELL_ROW, around->seed);
+    *dx = fma(first_random(bits), (floatN)around->stray, around->x + (float)i);
+    *dy = fma(second_random(bits), (floatN)around->stray, around->y + (float)j);
+    return bits;
+}
+
+INLINE floatN distance_by(int metric, floatN dx, floatN dy)
+{
+    return metric == EUCLIDEAN   ? hypotN(dx, dy)
+           : metric == MANHATTAN ? absN(dx) + absN(dy)
+                                 : maxN(absN(dx), absN(dy));
+}
+
+kernel void voronoi_nearest(GRID, POSITIONS, OUTPUT(nearest), FIELD(amplitude), OCTAVES,
+                            float jitter)
+{
+    EACH_VECTOR;
+    longN x = POSITION_X;
+    longN y = POSITION_Y;
+    floatN sum = 0.0f;
+    octave level = first_octave(PASS_OCTAVES);
+    for (int count = 0; count < octave_count; count++, level = next_octave(level, spectrum)) {
+        neighbourhood around = neighbourhood_of(x, y, level, jitter, seed);
+        floatN least = 9.0f;
+#pragma unroll
+        for (int cell = 0; cell < 9; cell++) {
+            floatN dx;
+            floatN dy;
+            point_of(&around, cell % 3 - 1, cell / 3 - 1, &dx, &dy);
+            floatN square = fma(dx, dx, dy * dy);
+            least = square < least ? square : least;
+        }
+        sum = fma(sqrt(least), (floatN)level.weight, sum);
+    }
+    STORE(nearest, sum * LOAD(amplitude));
+}
+
+typedef struct {
+    floatN first, second, blended, x, y;
+    uintN bits;
+} ranking;
+
+INLINE ranking rank_points(const neighbourhood *around, int metric, float smoothness)
+{
+    ranking best = {(floatN)9.0f, (floatN)9.0f, (floatN)9.0f, (floatN)0.0f, (floatN)0.0f, (uintN)0};
+    for (int cell = 0; cell < 25; cell++) {
+        floatN dx;
+        floatN dy;
+        uintN bits = point_of(around, cell % 5 - 2, cell / 5 - 2, &dx, &dy);
+        floatN away = distance_by(metric, dx, dy);
+        intN is_nearer = away < best.first;
+        best.second = minN(best.second, maxN(best.first, away));
+        best.first = minN(best.first, away);
+        best.blended = smoothness > 0.0f ? smooth_min(best.blended, away, smoothness) : best.first;
+        best.x = is_nearer ? dx : best.x;
+        best.y = is_nearer ? dy : best.y;
+        best.bits = is_nearer ? bits : best.bits;
+    }
+    return best;
+}
+
+// To the nearest bisector between the nearest point and another.
+INLINE floatN edge_distance(const neighbourhood *around, const ranking *best)
+{
+    floatN least = 9.0f;
+    for (int cell = 0; cell < 25; cell++) {
+        floatN dx;
+        floatN dy;
+        point_of(around, cell % 5 - 2, cell / 5 - 2, &dx, &dy);
+        floatN apart = hypotN(dx - best->x, dy - best->y);
+        floatN away =
+            fma(dx + best->x, dx - best->x, (dy + best->y) * (dy - best->y)) / (2.0f * apart);
+        least = ((apart > 0.0f) & (away < least)) ? away : least;
+    }
+    return maxN(least, 0.0f);
+}
+
+kernel void voronoi_all(GRID, POSITIONS, OUTPUT(nearest), OUTPUT(second), OUTPUT(edge),
+                        OUTPUT(cell), FIELD(amplitude), OCTAVES, float jitter, int metric,
+                        float smoothness)
+{
+    EACH_VECTOR;
+    floatN sums[4] = {(floatN)0.0f, (floatN)0.0f, (floatN)0.0f, (floatN)0.0f};
+    octave level = first_octave(PASS_OCTAVES);
+    for (int count = 0; count < octave_count; count++, level = next_octave(level, spectrum)) {
+        neighbourhood around = neighbourhood_of(POSITION_X, POSITION_Y, level, jitter, seed);
+        ranking best = rank_points(&around, metric, smoothness);
+        floatN border = PITCH(edge) && metric == EUCLIDEAN ? edge_distance(&around, &best)
+                                                           : 0.5f * (best.second - best.first);
+        sums[0] = fma(best.blended, (floatN)level.weight, sums[0]);
+        sums[1] = fma(best.second, (floatN)level.weight, sums[1]);
+        sums[2] = fma(border, (floatN)level.weight, sums[2]);
+        sums[3] = fma(unit_random(hash_mix(best.bits)), (floatN)level.weight, sums[3]);
+    }
+    STORE(nearest, sums[0] * LOAD(amplitude));
+    STORE(second, sums[1] * LOAD(amplitude));
+    STORE(edge, sums[2] * LOAD(amplitude));
+    STORE(cell, sums[3] * LOAD(amplitude));
+}

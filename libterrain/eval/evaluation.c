@@ -1,0 +1,200 @@
+#include "eval/state.h"
+
+#include "base/observer.h"
+
+#include <stdlib.h>
+
+// Below this, smaller tiles will not save a device that has run out of memory.
+#define FEWEST_SAMPLES 0x1p14
+
+static void release_solutions(evaluation *self)
+{
+    for (size_t i = 0; self->solutions && i < self->graph->node_count; i++) {
+        cache_release(self->context->cache, self->solutions[i]);
+        self->solutions[i] = NULL;
+    }
+}
+
+static bool use_device(evaluation *self, size_t rank)
+{
+    device *next = device_manager_device(self->context->devices, rank, self->observer);
+    if (!next) {
+        return false;
+    }
+    release_solutions(self);
+    const device_traits *traits = device_traits_of(next);
+    const world *place = &self->graph->world;
+    self->rank = rank;
+    self->device = next;
+    self->scope = HASH_ADD(HASH_ADD(HASH_ADD((hash){0}, rank), place->bounds), place->window);
+    self->limits =
+        tiling_limits_for(traits->is_gpu, (double)traits->memory, (double)traits->largest_buffer);
+    return true;
+}
+
+evaluation *evaluation_begin(terrain_context *context, const graph *source,
+                             const terrain_observer *observer, bool profile, terrain_error **error)
+{
+    evaluation *self = calloc(1, sizeof *self);
+    if (self) {
+        *self = (evaluation){context, source, observer, .activity = "computing"};
+        self->solutions = calloc(source->node_count + 1, sizeof(cache_entry *));
+        self->timings = profile ? calloc(source->node_count + 1, sizeof *self->timings) : NULL;
+    }
+    if (!self || !self->solutions || (profile && !self->timings)) {
+        fail_no_memory(error);
+    } else if (use_device(self, 0)) {
+        return self;
+    } else {
+        fail(error, TERRAIN_DEVICE_FAILED, "no OpenCL device can be opened");
+    }
+    evaluation_end(self);
+    return NULL;
+}
+
+void evaluation_end(evaluation *self)
+{
+    if (!self) {
+        return;
+    }
+    release_solutions(self);
+    for (size_t i = 0; i < self->held.count; i++) {
+        cache_release(self->context->cache, self->held.items[i]);
+    }
+    free(self->held.items);
+    free(self->solutions);
+    free(self->timings);
+    free(self);
+}
+
+void evaluation_expect(evaluation *self, double samples)
+{
+    self->expected = samples;
+    self->finished = 0;
+}
+
+uint64_t evaluation_memory(const evaluation *self)
+{
+    return device_traits_of(self->device)->memory;
+}
+
+struct op_call_state evaluation_call_state(evaluation *self, const op_driver *driver, void *user)
+{
+    return (struct op_call_state){driver,         user,           self->device,
+                                  self->observer, self->activity, self->fraction};
+}
+
+const solution *evaluation_solution_of(const evaluation *self, const node *solved)
+{
+    cache_entry *entry = self->solutions[solved->index];
+    return entry ? cache_solution(entry) : NULL;
+}
+
+static bool work_around(evaluation *self, const terrain_error *failure)
+{
+    terrain_status status = terrain_error_status(failure);
+    const char *cause = terrain_error_message(failure);
+    if (status == TERRAIN_NO_MEMORY && self->limits.most_samples > FEWEST_SAMPLES) {
+        cache_empty(self->context->cache);
+        self->limits.most_samples = self->limits.best_samples /= 8;
+        observer_warn(self->observer, "%s; trying smaller tiles", cause);
+        return true;
+    }
+    bool is_devices_fault = status == TERRAIN_NO_MEMORY || status == TERRAIN_DEVICE_FAILED;
+    if (!(is_devices_fault || self->is_too_small) || !use_device(self, self->rank + 1)) {
+        return false;
+    }
+    observer_warn(self->observer, "%s; moving to %s", cause, device_traits_of(self->device)->name);
+    return true;
+}
+
+bool evaluation_persist(evaluation *self, evaluation_attempt *attempt, void *user,
+                        terrain_error **error)
+{
+    terrain_error *failure = NULL;
+    for (self->is_too_small = false; !attempt(self, user, &failure); self->is_too_small = false) {
+        if (!work_around(self, failure)) {
+            return fail_with(error, failure, (error_place){0});
+        }
+        error_clear(&failure);
+    }
+    return true;
+}
+
+typedef struct {
+    node_link link;
+    window area;
+    solution_data found;
+} data_read;
+
+// Only a local operator's shapes depend on the area.
+static bool attempt_data(evaluation *self, void *user, terrain_error **error)
+{
+    data_read *read = user;
+    const node *source = read->link.node;
+    bool is_local = source->op->reach == OP_LOCAL;
+    for (size_t i = 0; i < source->op->setting_count; i++) {
+        const node_link *input = &source->values[i].link;
+        if (input->node && !solver_prepare(self, input, 1, error)) {
+            return false;
+        }
+    }
+    if (!is_local && !solver_prepare(self, &read->link, 1, error)) {
+        return false;
+    }
+    cache_entry *entry = is_local
+                             ? solver_solve(self, source, read->area, error)
+                             : cache_retain(self->context->cache, self->solutions[source->index]);
+    if (entry && !LIST_PUSH(&self->held, entry)) {
+        cache_release(self->context->cache, entry);
+        return fail_no_memory(error);
+    }
+    read->found = entry ? cache_solution(entry)->data[read->link.port] : read->found;
+    return entry != NULL;
+}
+
+bool evaluation_read_data(evaluation *self, node_link link, window area, const void **bytes,
+                          size_t *size, terrain_error **error)
+{
+    data_read read = {link, area};
+    bool ok = evaluation_persist(self, attempt_data, &read, error);
+    *bytes = read.found.bytes;
+    *size = read.found.size;
+    return ok;
+}
+
+typedef struct {
+    window area;
+    const node_link *links;
+    size_t count;
+    evaluation_job *job;
+    void *user;
+} job_run;
+
+static bool attempt_job(evaluation *self, void *user, terrain_error **error)
+{
+    const job_run *run = user;
+    if (!solver_prepare(self, run->links, run->count, error)) {
+        return false;
+    }
+    field *inputs = calloc(run->count + 1, sizeof *inputs);
+    if (!inputs) {
+        return fail_no_memory(error);
+    }
+    struct op_call_state state = solver_call_state(self);
+    op_call call = {NULL, &self->graph->world, domain_of(run->area), .state = &state};
+    for (size_t i = 0; op_is_live(&call) && i < run->count; i++) {
+        inputs[i] = state.driver->input(&call, &(op_request){run->links[i], 0, call.domain});
+    }
+    if (op_is_live(&call)) {
+        run->job(&call, inputs, run->user);
+    }
+    free(inputs);
+    return op_call_end(&call, error);
+}
+
+bool evaluation_run_job(evaluation *self, window area, const node_link *links, size_t count,
+                        evaluation_job *job, void *user, terrain_error **error)
+{
+    return evaluation_persist(self, attempt_job, &(job_run){area, links, count, job, user}, error);
+}

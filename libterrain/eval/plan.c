@@ -1,0 +1,312 @@
+#include "eval/plan.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+// Warps of warps multiply the domains that a node is asked for.
+enum { MOST_TASKS = 400000, MOST_TASKS_OF_NODE = 4096 };
+
+typedef struct {
+    plan *plan;
+    task *reader;
+} expansion;
+
+static bool needs_interpolation(const task *self)
+{
+    return self->domain.positions && self->stage == 0 && self->node->op->reach == OP_LOCAL;
+}
+
+void task_call(const task *self, op_call *call)
+{
+    call->node = self->node;
+    call->domain = self->domain;
+    call->stage = self->stage;
+    call->state->wanted = self->wanted;
+    if (needs_interpolation(self)) {
+        op_call_interpolate(call);
+    } else {
+        op_call_run(call);
+    }
+}
+
+hash task_key(const plan *owner, const task *self, int result)
+{
+    int which[] = {self->stage, result};
+    hash key = HASH_ADD(HASH_ADD(owner->scope, self->node->key), which);
+    return HASH_ADD(key, self->domain.window.lattice);
+}
+
+void task_release_results(task *self)
+{
+    for (int i = 0; i < OP_MOST_PORTS; i++) {
+        device_buffer_release(self->results[i].buffer);
+        self->results[i].buffer = NULL;
+    }
+}
+
+static task *add_task(plan *self, task initial, terrain_error **error)
+{
+    task *added = malloc(sizeof *added);
+    if (!added || !LIST_PUSH(&self->tasks, added)) {
+        free(added);
+        fail_no_memory(error);
+        return NULL;
+    }
+    *added = initial;
+    return added;
+}
+
+task *plan_add_points(plan *self, window layout, terrain_error **error)
+{
+    task points = {.domain = {layout}, .is_positions = true, .is_ready = true, .wanted = 1};
+    return add_task(self, points, error);
+}
+
+// Windows merge unless that would compute much that neither of them needs.
+static bool absorb(task *self, const op_request *request)
+{
+    window have = self->domain.window;
+    window want = request->domain.window;
+    if (self->is_expanded || self->stage != request->stage ||
+        self->domain.positions != request->domain.positions ||
+        self->is_positions != request->is_positions || self->is_block != request->is_block ||
+        !lattice_equal(have.lattice, want.lattice)) {
+        return false;
+    }
+    if (self->domain.positions || self->is_positions || self->is_block) {
+        return window_equal(have, want);
+    }
+    window both = window_union(have, want);
+    if (window_samples(both) > 1.25 * (window_samples(have) + window_samples(want))) {
+        return false;
+    }
+    self->domain = domain_of(both);
+    return true;
+}
+
+static task *task_for(plan *self, const op_request *request, terrain_error **error)
+{
+    const node *wanted = request->link.node;
+    if (!self->of_node && !(self->of_node = calloc(self->graph->node_count, sizeof(task *)))) {
+        fail_no_memory(error);
+        return NULL;
+    }
+    size_t siblings = 0;
+    for (task *each = self->of_node[wanted->index]; each; each = each->sibling, siblings++) {
+        if (absorb(each, request)) {
+            return each;
+        }
+    }
+    if (siblings >= MOST_TASKS_OF_NODE || self->tasks.count >= MOST_TASKS) {
+        node_fail(wanted, NULL, error, TERRAIN_OVER_LIMIT,
+                  "would be computed in too many ways: the limits are %d for a node and %d in all. "
+                  "Nest fewer warps and transforms",
+                  MOST_TASKS_OF_NODE, MOST_TASKS);
+        return NULL;
+    }
+    task *added = add_task(self,
+                           (task){wanted, request->stage, request->domain, request->is_positions,
+                                  request->is_block, .sibling = self->of_node[wanted->index]},
+                           error);
+    if (added) {
+        self->of_node[wanted->index] = added;
+    }
+    return added;
+}
+
+static task_input use(plan *self, const op_request *request, terrain_error **error)
+{
+    task *source = task_for(self, request, error);
+    if (source) {
+        source->wanted |= 1U << request->link.port;
+        source->readers++;
+    }
+    return (task_input){source, request->link.port, request->domain.window};
+}
+
+bool plan_add_root(plan *self, node_link link, domain where, terrain_error **error)
+{
+    task_input root = use(self, &(op_request){.link = link, .domain = where}, error);
+    return root.source && (LIST_PUSH(&self->roots, root) || fail_no_memory(error));
+}
+
+static field note_input(op_call *call, op_request *request)
+{
+    const expansion *current = call->state->user;
+    task_input input = use(current->plan, request, op_error(call));
+    if (input.source && !LIST_PUSH(&current->reader->inputs, input)) {
+        fail_no_memory(op_error(call));
+    }
+    if (request->is_positions) {
+        request->domain.positions = input.source;
+    }
+    bool is_color = request->stage == 0 &&
+                    op_port_at(request->link.node->op, (size_t)input.result)->type == OP_COLORS;
+    return field_layout(input.area, is_color ? 4 : 1);
+}
+
+static const solution *no_solution(const op_call *call, const node *solved)
+{
+    (void)call;
+    (void)solved;
+    return NULL;
+}
+
+static bool take_from_cache(const plan *owner, task *self)
+{
+    bool found = owner->cache && !self->domain.positions && !self->is_positions;
+    for (int i = 0; found && i < OP_MOST_PORTS; i++) {
+        found =
+            !(self->wanted >> i & 1) || cache_find_field(owner->cache, task_key(owner, self, i),
+                                                         self->domain.window, &self->results[i]);
+    }
+    if (!found) {
+        task_release_results(self);
+    }
+    return self->is_ready = found;
+}
+
+static bool expand(plan *owner, task *self, terrain_error **error)
+{
+    static const op_driver noting = {note_input, no_solution};
+    self->is_expanded = true;
+    if (take_from_cache(owner, self)) {
+        return true;
+    }
+    struct op_call_state state = {.driver = &noting, .user = &(expansion){owner, self}};
+    op_call call = {.world = &owner->graph->world, .state = &state};
+    task_call(self, &call);
+    self->bytes = state.bytes;
+    self->work = state.work;
+    owner->has_windows |= !self->domain.positions;
+    if (self->domain.positions) {
+        self->domain.positions->readers++;
+    }
+    return op_call_end(&call, error);
+}
+
+// A node's tasks only ask for later stages, or for windows in place of positions. Taking them in
+// that order means that every reader of a task is known before its window is fixed.
+static task *next_to_expand(task *first)
+{
+    task *next = NULL;
+    for (task *each = first; each; each = each->sibling) {
+        if (!each->is_expanded && (!next || each->stage < next->stage ||
+                                   (each->stage == next->stage && each->domain.positions))) {
+            next = each;
+        }
+    }
+    return next;
+}
+
+static task *unordered_dependency(task *self)
+{
+    if (self->domain.positions && !self->domain.positions->is_ordered) {
+        return self->domain.positions;
+    }
+    while (self->next_input < self->inputs.count) {
+        task *source = self->inputs.items[self->next_input++].source;
+        if (!source->is_ordered) {
+            return source;
+        }
+    }
+    return NULL;
+}
+
+// Depth first, so that few results are alive at once; without recursion, since chains are long.
+static bool order_from(plan *self, task *root)
+{
+    LIST_OF(task *) path = {0};
+    bool ok = root->is_ordered || LIST_PUSH(&path, root);
+    while (ok && path.count) {
+        task *last = path.items[path.count - 1];
+        task *dependency = unordered_dependency(last);
+        if (dependency) {
+            ok = LIST_PUSH(&path, dependency);
+        } else {
+            last->is_ordered = true;
+            ok = LIST_PUSH(&self->order, last);
+            path.count--;
+        }
+    }
+    free(path.items);
+    return ok;
+}
+
+bool plan_finish(plan *self, terrain_error **error)
+{
+    for (size_t index = self->of_node ? self->graph->node_count : 0; index-- > 0;) {
+        for (task *next; (next = next_to_expand(self->of_node[index]));) {
+            if (!expand(self, next, error)) {
+                return false;
+            }
+        }
+    }
+    for (size_t i = 0; i < self->roots.count; i++) {
+        if (!order_from(self, self->roots.items[i].source)) {
+            return fail_no_memory(error);
+        }
+    }
+    return true;
+}
+
+void plan_free(plan *self)
+{
+    for (size_t i = 0; i < self->tasks.count; i++) {
+        task_release_results(self->tasks.items[i]);
+        free(self->tasks.items[i]->inputs.items);
+        free(self->tasks.items[i]);
+    }
+    free(self->tasks.items);
+    free(self->order.items);
+    free(self->roots.items);
+    free(self->of_node);
+}
+
+static double plane_bytes(const task *self)
+{
+    window area = self->domain.window;
+    return (double)(area.columns + FIELD_ALIGNMENT) * (double)area.rows * sizeof(float);
+}
+
+static double planes_of(const task *self, int result)
+{
+    bool has_four =
+        self->is_positions ||
+        (self->stage == 0 && op_port_at(self->node->op, (size_t)result)->type == OP_COLORS);
+    return self->wanted >> result & 1 ? has_four ? 4 : 1 : 0;
+}
+
+static double result_bytes(const task *self)
+{
+    double planes = 0;
+    for (int i = 0; self->wanted >> i; i++) {
+        planes += planes_of(self, i);
+    }
+    return planes * plane_bytes(self);
+}
+
+// Counts a finished use in `next_input`, which ordering no longer needs.
+static double bytes_freed(task *source)
+{
+    return source && ++source->next_input == source->readers ? result_bytes(source) : 0;
+}
+
+plan_cost plan_measure(const plan *self)
+{
+    plan_cost cost = {0};
+    double alive = 0;
+    for (size_t i = 0; i < self->order.count; i++) {
+        task *each = self->order.items[i];
+        each->next_input = 0;
+        cost.work += each->work;
+        cost.peak_bytes = fmax(cost.peak_bytes, alive + fmax(each->bytes, result_bytes(each)));
+        cost.largest_buffer =
+            fmax(cost.largest_buffer, plane_bytes(each) * fmax(planes_of(each, 0), 1));
+        alive += result_bytes(each) - bytes_freed(each->domain.positions);
+        for (size_t input = 0; input < each->inputs.count; input++) {
+            alive -= bytes_freed(each->inputs.items[input].source);
+        }
+    }
+    return cost;
+}

@@ -1,0 +1,73 @@
+// What has to run, and in which order, to give some ports on some domains.
+#pragma once
+
+#include "eval/cache.h"
+#include "graph/graph.h"
+#include "ops/call_state.h"
+
+typedef struct task task;
+
+// One reader's use of one of a task's results.
+typedef struct {
+    task *source;
+    int result;
+    window area;
+} task_input;
+
+// One call of an operator's `run`.
+struct task {
+    // NULL for a caller's own points.
+    const node *node;
+    int stage;
+    domain domain;
+    bool is_positions, is_block;
+    // A bit for each result.
+    unsigned wanted;
+    // In the order that `run` asks for them.
+    LIST_OF(task_input) inputs;
+    // Uses of its results that have yet to finish.
+    size_t readers;
+    // Each holds a reference, from when the task has run or was found in the cache.
+    field results[OP_MOST_PORTS];
+    bool is_ready;
+    double bytes, work;
+
+    // The planner's own.
+    task *sibling;
+    bool is_expanded, is_ordered;
+    size_t next_input;
+};
+
+typedef struct {
+    const graph *graph;
+    // May be NULL. `scope` is all that decides a result besides its node: the device and the world.
+    cache *cache;
+    hash scope;
+
+    LIST_OF(task_input) roots;
+    // Each task comes after those that it reads.
+    LIST_OF(task *) order;
+    // Some task runs on a window, not on displaced positions.
+    bool has_windows;
+
+    // The planner's own: the tasks of each node, and all of them.
+    task **of_node;
+    LIST_OF(task *) tasks;
+} plan;
+
+typedef struct {
+    double peak_bytes, largest_buffer, work;
+} plan_cost;
+
+// A ready task for positions that the caller uploads into its first result.
+task *plan_add_points(plan *self, window layout, terrain_error **error);
+bool plan_add_root(plan *self, node_link link, domain where, terrain_error **error);
+bool plan_finish(plan *self, terrain_error **error);
+void plan_free(plan *self);
+
+plan_cost plan_measure(const plan *self);
+
+// Calls the task's operator, for planning or for real.
+void task_call(const task *self, op_call *call);
+hash task_key(const plan *owner, const task *self, int result);
+void task_release_results(task *self);

@@ -1,0 +1,116 @@
+// Walks a plan forward. Data stays on the device, and a result goes after its last reader.
+#include "base/clock.h"
+#include "eval/state.h"
+
+#include <assert.h>
+
+// A job larger than this share of the cache would only push everything else out.
+enum { CACHE_SHARE = 16 };
+
+typedef struct {
+    evaluation *evaluation;
+    const task *task;
+    size_t next_input;
+} task_run;
+
+plan runner_new_plan(const evaluation *self)
+{
+    cache *results = self->context->cache;
+    return (plan){self->graph, cache_limit(results) ? results : NULL, self->scope};
+}
+
+field runner_result(task_input input)
+{
+    field samples = input.source->results[input.result];
+    return input.source->domain.positions ? samples : field_crop(samples, input.area);
+}
+
+static field planned_input(op_call *call, op_request *request)
+{
+    task_run *current = call->state->user;
+    assert(current->next_input < current->task->inputs.count);
+    task_input input = current->task->inputs.items[current->next_input++];
+    assert(input.source->node == request->link.node && input.source->stage == request->stage);
+    if (request->is_positions) {
+        request->domain.positions = input.source;
+    }
+    return runner_result(input);
+}
+
+static const solution *planned_solution(const op_call *call, const node *solved)
+{
+    return evaluation_solution_of(((const task_run *)call->state->user)->evaluation, solved);
+}
+
+void runner_note_time(evaluation *self, const node *timed, double start, double samples)
+{
+    if (self->timings) {
+        device_finish(self->device, NULL);
+        self->timings[timed->index].seconds += clock_seconds() - start;
+        self->timings[timed->index].samples += samples;
+    }
+}
+
+static bool run_task(evaluation *self, task *current, terrain_error **error)
+{
+    static const op_driver planned = {planned_input, planned_solution};
+    double start = clock_seconds();
+    task_run run = {self, current};
+    struct op_call_state state = evaluation_call_state(self, &planned, &run);
+    if (current->domain.positions) {
+        state.positions = current->domain.positions->results[0];
+    }
+    op_call call = {.world = &self->graph->world, .state = &state};
+    task_call(current, &call);
+    for (int i = 0; op_is_live(&call) && i < OP_MOST_PORTS; i++) {
+        if (current->wanted >> i & 1) {
+            current->results[i] = state.results[i];
+            device_buffer_retain(state.results[i].buffer);
+        }
+    }
+    runner_note_time(self, current->node, start, window_samples(current->domain.window));
+    return op_call_end(&call, error);
+}
+
+static void keep_results(const plan *tasks, const task *finished)
+{
+    for (int i = 0; i < OP_MOST_PORTS; i++) {
+        if (finished->wanted >> i & 1) {
+            cache_keep_field(tasks->cache, task_key(tasks, finished, i), finished->results[i]);
+        }
+    }
+}
+
+static void finish_reading(task *source)
+{
+    if (source && --source->readers == 0) {
+        task_release_results(source);
+    }
+}
+
+bool runner_run(evaluation *self, plan *tasks, double total, terrain_error **error)
+{
+    bool is_small =
+        tasks->cache && total * sizeof(float) * CACHE_SHARE <= (double)cache_limit(tasks->cache);
+    for (size_t i = 0; i < tasks->order.count; i++) {
+        task *current = tasks->order.items[i];
+        if (current->is_ready) {
+            if (self->timings && current->node) {
+                self->timings[current->node->index].cached = true;
+            }
+            continue;
+        }
+        if (!run_task(self, current, error)) {
+            return false;
+        }
+        if (tasks->cache && (is_small || current->is_block) && !current->domain.positions &&
+            !current->is_positions) {
+            keep_results(tasks, current);
+        }
+        finish_reading(current->domain.positions);
+        for (size_t input = 0; input < current->inputs.count; input++) {
+            finish_reading(current->inputs.items[input].source);
+        }
+    }
+    return true;
+}

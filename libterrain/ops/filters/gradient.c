@@ -1,0 +1,81 @@
+// Measures of a surface from each sample's eight neighbours (Horn 1981).
+#include "ops/launch.h"
+
+static void measure(op_call *call, const char *kernel, op_argument choice)
+{
+    window area = call->domain.window;
+    OP_LAUNCH(call, "filters/gradient", kernel, weighing(each_vector(area), 4),
+              arg_field(op_output(call, "output")),
+              arg_field(op_input_on(call, "input", window_grow(area, 1, 1))), arg_spacing(area),
+              arg_setting(call, "mask"), choice);
+}
+
+static const op_setting settings[] = {
+    OP_INPUT("Heights."),
+    OP_MASK,
+};
+
+static const op_port slope_ports[] = {
+    {"output", OP_FIELD, "degrees", 0, 90, .help = "0 is level and 90 is sheer."},
+};
+
+static void slope_run(op_call *call)
+{
+    measure(call, "slope", arg_int(0));
+}
+
+const op op_slope = {
+    .name = "slope",
+    .summary = "Steepness in degrees.",
+    .reach = OP_LOCAL,
+    .revision = 1,
+    OP_SETTINGS(settings),
+    OP_PORTS(slope_ports),
+    .run = slope_run,
+};
+
+static const op_port aspect_ports[] = {
+    {"output", OP_FIELD, "degrees", 0, 360, .help = "Clockwise from north; 0 on level ground.",
+     .interpolation = OP_NEAREST},
+};
+
+static void aspect_run(op_call *call)
+{
+    measure(call, "aspect", arg_int(0));
+}
+
+const op op_aspect = {
+    .name = "aspect",
+    .summary = "The compass bearing that a slope faces.",
+    .reach = OP_LOCAL,
+    .revision = 1,
+    OP_SETTINGS(settings),
+    OP_PORTS(aspect_ports),
+    .run = aspect_run,
+};
+
+static const op_setting curvature_settings[] = {
+    OP_INPUT("Heights. Blur them first to measure larger forms."),
+    {"kind", OP_CHOICE, OP_CHOICES("total", "profile", "plan"),
+     .help = "Bending down the slope (profile), across it (plan), or their sum."},
+    OP_MASK,
+};
+
+static const op_port curvature_ports[] = {
+    {"output", OP_FIELD, "1/m", .help = "Positive where the ground is convex."},
+};
+
+static void curvature_run(op_call *call)
+{
+    measure(call, "curvature", arg_setting(call, "kind"));
+}
+
+const op op_curvature = {
+    .name = "curvature",
+    .summary = "How sharply the ground bends.",
+    .reach = OP_LOCAL,
+    .revision = 1,
+    OP_SETTINGS(curvature_settings),
+    OP_PORTS(curvature_ports),
+    .run = curvature_run,
+};

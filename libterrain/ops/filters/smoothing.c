@@ -1,0 +1,71 @@
+#include "ops/filters/smoothing.h"
+
+#include "ops/launch.h"
+#include "ops/sampling.h"
+
+#include <math.h>
+
+// In samples: the widest bell that is applied directly, and the widest margin that is read.
+enum { WIDEST_BELL = 16, WIDEST_REACH = 256 };
+
+lattice lattice_of_blocks(lattice fine, int64_t across, int64_t down)
+{
+    return (lattice){fine.x + (across - 1) * fine.step_x / 2, fine.y - (down - 1) * fine.step_y / 2,
+                     fine.step_x * across, fine.step_y * down};
+}
+
+window window_under_blocks(window blocks, lattice fine, int64_t across, int64_t down)
+{
+    return (window){fine, blocks.column * across, blocks.row * down, blocks.columns * across,
+                    blocks.rows * down};
+}
+
+field block_means(op_call *call, field fine, window blocks)
+{
+    int32_t across = (int32_t)(fine.window.columns / blocks.columns);
+    int32_t down = (int32_t)(fine.window.rows / blocks.rows);
+    field means = op_scratch(call, blocks);
+    OP_LAUNCH(call, "filters/smoothing", "block_means",
+              weighing(each_vector(blocks), across * down), arg_field(means), arg_field(fine),
+              arg_int2(across, down));
+    return means;
+}
+
+static int64_t blocks_to_fit(double radius, double spacing, double most_samples)
+{
+    return greater((int64_t)ceil(radius / (spacing * most_samples)), 1);
+}
+
+lattice lattice_for_reach(lattice request, double radius)
+{
+    return lattice_of_blocks(request,
+                             blocks_to_fit(radius, lattice_spacing_x(request), WIDEST_REACH),
+                             blocks_to_fit(radius, lattice_spacing_y(request), WIDEST_REACH));
+}
+
+static field bell_along(op_call *call, field samples, window area, int east, double radius)
+{
+    field result = op_scratch(call, area);
+    OP_LAUNCH(call, "filters/smoothing", "bell", weighing(each_vector(area), 1 + radius),
+              arg_field(result), arg_field(samples), arg_int2(east, !east), arg_float(radius));
+    return result;
+}
+
+field smoothed_input(op_call *call, const char *setting, window area, double radius)
+{
+    lattice fine = lattice_for_reach(area.lattice, radius);
+    int64_t across = blocks_to_fit(radius, lattice_spacing_x(fine), WIDEST_BELL);
+    int64_t down = blocks_to_fit(radius, lattice_spacing_y(fine), WIDEST_BELL);
+    lattice coarse = lattice_of_blocks(fine, across, down);
+    bool is_direct = lattice_equal(coarse, area.lattice);
+    window result = is_direct ? area : window_covering(coarse, window_bounds(area), 1);
+    float radius_x = (float)(radius / lattice_spacing_x(coarse));
+    float radius_y = (float)(radius / lattice_spacing_y(coarse));
+    window source = window_grow(result, (int64_t)radius_x, (int64_t)radius_y);
+
+    field samples = op_input_on(call, setting, window_under_blocks(source, fine, across, down));
+    samples = is_direct ? samples : block_means(call, samples, source);
+    samples = bell_along(call, samples, window_grow(result, 0, (int64_t)radius_y), 1, radius_x);
+    samples = bell_along(call, samples, result, 0, radius_y);
+    return op_resample_on(call, samples, OP_CUBIC, area);
+}

@@ -1,0 +1,20 @@
+// Averages over any distance, at a cost that hardly depends on it.
+#pragma once
+
+#include "ops/call.h"
+
+// Cells that each cover `across` by `down` samples of `fine`, starting at its sample (0, 0).
+lattice lattice_of_blocks(lattice fine, int64_t across, int64_t down);
+// The samples of `fine` that a window of such blocks covers.
+window window_under_blocks(window blocks, lattice fine, int64_t across, int64_t down);
+
+// The mean of each block of `fine`, which lies exactly under `blocks`. Voids are left out.
+field block_means(op_call *call, field fine, window blocks);
+
+// The lattice to read an input on, for work that reaches `radius` metres: the request's, or a
+// coarser one where the margin would otherwise dwarf the window.
+lattice lattice_for_reach(lattice request, double radius);
+
+// A setting's field on `area`, averaged under a bell that ends `radius` metres away on each axis.
+// Voids are left out, and are filled where there is data within reach.
+field smoothed_input(op_call *call, const char *setting, window area, double radius);

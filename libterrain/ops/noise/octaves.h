@@ -1,0 +1,32 @@
+// The settings that fractal operators share, and their kernels' OCTAVES parameters.
+#pragma once
+
+#include "ops/launch.h"
+
+// clang-format off
+#define OCTAVE_SETTINGS(wavelength, amplitude, octaves)                                            \
+    {"wavelength", OP_NUMBER, "m", 0.01, 1e8, wavelength, .help = "Size of the largest features."},\
+    {"amplitude", OP_FIELD, "m", .initial = amplitude, .help = "Height of the pattern."},          \
+    {"octaves", OP_INTEGER, NULL, 1, 24, octaves, .help = "Layers of ever finer detail."},         \
+    {"lacunarity", OP_NUMBER, NULL, 1.1, 8, 2, .help = "How much finer each octave is."},          \
+    {"gain", OP_NUMBER, NULL, 0, 1, 0.5, .help = "How much of its height the next octave has."},   \
+    OP_OWN_SEED
+// clang-format on
+
+typedef struct {
+    op_argument count, spectrum, seed, wrap_x, wrap_y;
+} octaves;
+
+#define PASS_OCTAVES(self) (self).count, (self).spectrum, (self).seed, (self).wrap_x, (self).wrap_y
+
+typedef enum {
+    // Octaves between 0 and 1 give a sum between 0 and 1.
+    OCTAVES_BOUNDED,
+    // Octaves around 0 give the same spread however many there are.
+    OCTAVES_CENTRED
+} octave_scaling;
+
+// With no period.
+octaves octaves_of(const op_call *call, octave_scaling scaling);
+op_argument octaves_wrap(double period);
+int octaves_count(octaves self);

@@ -1,0 +1,52 @@
+#include "ops/noise/octaves.h"
+
+enum { EUCLIDEAN };
+
+static const op_setting settings[] = {
+    OCTAVE_SETTINGS(600, 300, 1),
+    {"jitter", OP_NUMBER, NULL, 0, 1, 1, .help = "How far points stray from a square grid."},
+    {"metric", OP_CHOICE, OP_CHOICES("euclidean", "manhattan", "chebyshev"),
+     .help = "How distance is measured: round, diamond or square."},
+    {"smoothness", OP_NUMBER, NULL, 0, 1, 0, .help = "Rounds the creases of f1."},
+};
+
+static const op_port ports[] = {
+    {"f1", OP_FIELD, "m",
+     .help = "Distance to the nearest point; one wavelength gives the amplitude."},
+    {"f2", OP_FIELD, "m", .help = "Distance to the second nearest point."},
+    {"edge", OP_FIELD, "m", .help = "Distance to the cell's border."},
+    {"cell", OP_FIELD, "m", .help = "A random level for each cell, from 0 to the amplitude."},
+};
+
+static void voronoi_run(op_call *call)
+{
+    window area = call->domain.window;
+    octaves layers = octaves_of(call, OCTAVES_BOUNDED);
+    op_argument amplitude = arg_setting(call, "amplitude");
+    field nearest = op_output(call, "f1");
+    bool is_plain = op_integer(call, "metric") == EUCLIDEAN && op_number(call, "smoothness") == 0;
+    if (is_plain && op_wants(call, "f1")) {
+        OP_LAUNCH(call, "noise/voronoi", "voronoi_nearest",
+                  weighing(each_vector(area), 3.0 * octaves_count(layers)), arg_positions(call),
+                  arg_field(nearest), amplitude, PASS_OCTAVES(layers), arg_setting(call, "jitter"));
+    }
+    if (!is_plain || op_wants(call, "f2") || op_wants(call, "edge") || op_wants(call, "cell")) {
+        OP_LAUNCH(call, "noise/voronoi", "voronoi_all",
+                  weighing(each_vector(area), 40.0 * octaves_count(layers)), arg_positions(call),
+                  arg_field(is_plain ? field_constant(area, 0) : nearest),
+                  arg_field(op_output(call, "f2")), arg_field(op_output(call, "edge")),
+                  arg_field(op_output(call, "cell")), amplitude, PASS_OCTAVES(layers),
+                  arg_setting(call, "jitter"), arg_setting(call, "metric"),
+                  arg_setting(call, "smoothness"));
+    }
+}
+
+const op op_voronoi = {
+    .name = "voronoi",
+    .summary = "Cells around scattered points: cracks, plates and facets.",
+    .frozen = true,
+    .revision = 1,
+    OP_SETTINGS(settings),
+    OP_PORTS(ports),
+    .run = voronoi_run,
+};

@@ -1,0 +1,50 @@
+#include "ops/launch.h"
+
+#include <math.h>
+
+enum { STAGE_MOVE = 1 };
+
+static const op_setting settings[] = {
+    OP_INPUT("The field to distort."),
+    {"dx", OP_FIELD, "m", .help = "How far east of each sample the input is read."},
+    {"dy", OP_FIELD, "m", .help = "How far north."},
+    {"limit", OP_NUMBER, "m", 0, FARTHEST_METRES, FARTHEST_METRES, .optional = true,
+     .help = "The largest displacement. It is needed if the input has a filter or erosion in it."},
+};
+
+static double largest_displacement(const op_call *call)
+{
+    if (op_is_linked(call, "dx") || op_is_linked(call, "dy")) {
+        return op_number(call, "limit");
+    }
+    return fmin(op_number(call, "limit"),
+                fabs(op_number(call, "dx")) + fabs(op_number(call, "dy")));
+}
+
+static void warp_run(op_call *call)
+{
+    op_grid grid = each_vector(call->domain.window);
+    op_argument dx = arg_setting(call, "dx");
+    op_argument dy = arg_setting(call, "dy");
+    if (call->stage == STAGE_MOVE) {
+        OP_LAUNCH(call, "space/warp", "warp_positions", weighing(grid, 4), arg_positions(call),
+                  arg_field(op_positions_output(call)), dx, dy, arg_setting(call, "limit"));
+        return;
+    }
+    // A little more, since the kernel clamps in floats.
+    bounds reach = bounds_grow(call->domain.bounds, largest_displacement(call) * (1 + 1e-6));
+    field moved = op_input_at(call, "input", op_displaced(call, STAGE_MOVE, reach));
+    OP_LAUNCH(call, "space/warp", "keep_voids", grid, arg_field(op_output(call, "output")),
+              arg_field(moved), dx, dy);
+}
+
+const op op_warp = {
+    .name = "warp",
+    .summary = "Reads its input at displaced positions, which makes shapes look natural.",
+    .revision = 1,
+    OP_SETTINGS(settings),
+    .run = warp_run,
+    .sample = "{\"nodes\": {\"cells\": {\"op\": \"voronoi\"}, \"east\": {\"op\": \"noise\"}, "
+              "\"north\": {\"op\": \"noise\", \"seed\": 1}, \"sample\": {\"op\": \"warp\", "
+              "\"input\": \"@cells\", \"dx\": \"@east\", \"dy\": \"@north\", \"limit\": 300}}}",
+};

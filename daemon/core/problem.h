@@ -1,0 +1,28 @@
+// Why a request failed, as an RFC 9457 problem document: a JSON object with "title", "status",
+// "detail" and "errors". Each function stores one in `*problem`, unless an earlier cause is
+// already there, and returns false.
+#pragma once
+
+#include "core/text.h"
+
+#include <jansson.h>
+#include <terrain/terrain.h>
+
+bool problem_set(json_t **problem, int status, const char *format, ...) PRINTF_LIKE(3);
+
+// Frees `error`.
+bool problem_from_library(json_t **problem, terrain_error *error);
+
+// From errno, after failing to store or read something in the data folder.
+bool problem_from_disk(json_t **problem);
+
+int problem_status(const json_t *problem);
+
+// A JSON string, with escapes standing in if `text` is not UTF-8.
+json_t *json_text(const char *text);
+
+// Parses and frees JSON that the library returned. NULL stays NULL.
+json_t *json_from_library(char *text);
+
+// An observer's `warning` that appends to the JSON array `list`, up to a number fit for a header.
+void json_add_warning(void *list, const char *message);

@@ -1,0 +1,17 @@
+// Who may ask: the Host, Origin and token checks, and the headers that tell a browser so.
+#pragma once
+
+#include "http/exchange.h"
+
+// A page elsewhere can point a name of its own at this machine, but not send one of ours as Host.
+bool access_check_host(exchange *self);
+
+// `target` is the route asked for, or NULL if there is none.
+bool access_check_origin(exchange *self, const route *target);
+bool access_check_token(exchange *self);
+
+void access_add_headers(exchange *self);
+bool access_reply_preflight(exchange *self);
+
+// "key=..." that opens one graph's tiles or one job, or NULL if the server has no token.
+char *access_key_parameter(const service *server, access_rule rule, const digest *id);

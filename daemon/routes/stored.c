@@ -1,0 +1,122 @@
+// Graphs and assets, each stored under the hash of its content.
+#include "routes/routes.h"
+
+#include "http/access.h"
+#include "http/body.h"
+
+#include <unistd.h>
+
+static const char GRAPH_FILE[] = "graph.json";
+
+static char *entry_path(const exchange *self, const char *shelf)
+{
+    return store_path(&self->service->engine.store, shelf, &self->id);
+}
+
+static bool read_stored_graph(exchange *self)
+{
+    SCOPED char *folder = entry_path(self, "graphs");
+    SCOPED char *path = text_format("%s/%s", folder, GRAPH_FILE);
+    buffer_clear(&self->body);
+    return store_read(path, &self->body, &self->problem);
+}
+
+build *load_stored_graph(exchange *self)
+{
+    return read_stored_graph(self) ? build_load(&self->service->engine, BUILD_RENDER, &self->body,
+                                                self->query, &self->problem)
+                                   : NULL;
+}
+
+static bool reply_created(exchange *self, const char *shelf, json_t *description)
+{
+    SCOPED char *base = exchange_base_url(self);
+    SCOPED char *location = text_format("%s/v1/%s/%s", base, shelf, self->id.hex);
+    reply_json(self, 201, description);
+    reply_header(self, "Location", location);
+    return true;
+}
+
+static bool delete_entry(exchange *self, const char *shelf)
+{
+    SCOPED char *folder = entry_path(self, shelf);
+    return store_remove(&self->service->engine.store, folder, &self->problem) &&
+           reply_empty(self, 204);
+}
+
+static bool store_graph(exchange *self)
+{
+    SCOPED char *folder = entry_path(self, "graphs");
+    json_t **problem = &self->problem;
+    return access(folder, F_OK) == 0 ||
+           (draft_open(&self->upload, &self->service->engine.store, problem) &&
+            draft_begin_file(&self->upload, GRAPH_FILE, problem) &&
+            draft_append(&self->upload, self->body.bytes, self->body.size, problem) &&
+            draft_commit(&self->upload, folder, problem));
+}
+
+bool post_graph(exchange *self)
+{
+    build *source =
+        build_load(&self->service->engine, BUILD_JOB, &self->body, self->query, &self->problem);
+    if (!source) {
+        return false;
+    }
+    build_free(source);
+    self->id = digest_of(self->body.bytes, self->body.size);
+    if (!store_graph(self)) {
+        return false;
+    }
+    SCOPED char *base = exchange_base_url(self);
+    SCOPED char *key = access_key_parameter(self->service, ACCESS_TILES, &self->id);
+    json_t *url = json_sprintf("%s/v1/graphs/%s/tile.json%s%s", base, self->id.hex, key ? "?" : "",
+                               key ? key : "");
+    return reply_created(self, "graphs", json_pack("{ss so}", "id", self->id.hex, "tilejson", url));
+}
+
+bool get_graph(exchange *self)
+{
+    if (!read_stored_graph(self)) {
+        return false;
+    }
+    if (!reply_if_unchanged(self, self->id.hex)) {
+        reply_bytes(self, 200, "application/json", self->body.bytes, self->body.size);
+        reply_tag(self, self->id.hex);
+    }
+    return true;
+}
+
+bool delete_graph(exchange *self)
+{
+    return delete_entry(self, "graphs");
+}
+
+bool post_asset(exchange *self)
+{
+    if (!self->received) {
+        return problem_set(&self->problem, 400, "the body is empty; send the file's bytes in it");
+    }
+    const char *type = exchange_header(self, "Content-Type");
+    if (type && text_starts(type, "multipart/")) {
+        return problem_set(&self->problem, 400,
+                           "the body is a form; send the file alone, as curl --data-binary does");
+    }
+    self->id = digest_finish(&self->upload_hash);
+    SCOPED char *folder = entry_path(self, "assets");
+    return draft_commit(&self->upload, folder, &self->problem) &&
+           reply_created(self, "assets",
+                         json_pack("{ss ss sI ss+}", "id", self->id.hex, "name",
+                                   body_upload_name(self), "size", (json_int_t)self->received,
+                                   "file", "asset:", self->id.hex));
+}
+
+bool get_asset(exchange *self)
+{
+    SCOPED char *folder = entry_path(self, "assets");
+    return reply_download(self, folder, "application/octet-stream");
+}
+
+bool delete_asset(exchange *self)
+{
+    return delete_entry(self, "assets");
+}

@@ -1,0 +1,27 @@
+// File operations. Those that fail leave the cause in errno.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+bool disk_make_folders(const char *path);
+bool disk_write(int file, const void *bytes, size_t count);
+
+// Flushes a file, or a folder's list of names, to the medium.
+bool disk_sync(const char *path);
+// Likewise a file, or a folder with all that it holds.
+bool disk_sync_tree(const char *path);
+
+// The room that a file of this length takes.
+uint64_t disk_room(uint64_t length);
+// The room that a file or a folder's contents take; 0 if it is not there.
+uint64_t disk_tree_room(const char *path);
+
+void disk_remove_tree(const char *path);
+
+// The path of a folder's only file, or NULL.
+char *disk_only_file(const char *folder);
+
+// 0 if it is not there.
+uint64_t disk_file_length(const char *path);

@@ -1,0 +1,44 @@
+#include "store/sandbox.h"
+
+#include "store/disk.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static const char ASSET_PREFIX[] = "asset:";
+
+static bool lies_under(const char *path, const char *folder)
+{
+    return strcmp(folder, "/") == 0 || (text_starts(path, folder) && path[strlen(folder)] == '/');
+}
+
+static char *resolve_asset(const sandbox *self, const char *name)
+{
+    digest id;
+    if (!digest_parse(name, &id)) {
+        return NULL;
+    }
+    SCOPED char *folder = store_path(self->store, "assets", &id);
+    return disk_only_file(folder);
+}
+
+char *sandbox_resolve(void *user, const char *name)
+{
+    const sandbox *self = user;
+    if (text_starts(name, ASSET_PREFIX)) {
+        return resolve_asset(self, name + strlen(ASSET_PREFIX));
+    }
+    if (!self->files) {
+        return NULL;
+    }
+    SCOPED char *joined = text_format("%s/%s", name[0] == '/' ? "" : self->files, name);
+    char *path = realpath(joined, NULL);
+    struct stat facts;
+    if (path && lies_under(path, self->files) && !lies_under(path, self->store->root) &&
+        stat(path, &facts) == 0 && S_ISREG(facts.st_mode)) {
+        return path;
+    }
+    free(path);
+    return NULL;
+}

@@ -1,0 +1,90 @@
+#include "store/zip.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <fts.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct {
+    struct archive *archive;
+    draft *into;
+    const terrain_observer *observer;
+    json_t **problem;
+} packer;
+
+static la_ssize_t append(struct archive *archive, void *user, const void *bytes, size_t count)
+{
+    (void)archive;
+    packer *self = user;
+    return draft_append(self->into, bytes, count, self->problem) ? (la_ssize_t)count : -1;
+}
+
+static bool copy_contents(packer *self, const FTSENT *found)
+{
+    FILE *file = fopen(found->fts_path, "re");
+    if (!file) {
+        return problem_from_disk(self->problem);
+    }
+    char block[1 << 16];
+    bool going = true;
+    double done = 0;
+    for (size_t count; going && (count = fread(block, 1, sizeof block, file));) {
+        done += count;
+        going = archive_write_data(self->archive, block, count) == (la_ssize_t)count &&
+                self->observer->progress(self->observer->user, "packing",
+                                         done / found->fts_statp->st_size);
+    }
+    going = going && (!ferror(file) || problem_from_disk(self->problem));
+    fclose(file);
+    return going;
+}
+
+static bool add_file(packer *self, const FTSENT *found, const char *name)
+{
+    struct archive_entry *entry = must_have(archive_entry_new());
+    archive_entry_set_pathname(entry, name);
+    archive_entry_set_filetype(entry, AE_IFREG);
+    archive_entry_set_perm(entry, 0644);
+    archive_entry_set_size(entry, found->fts_statp->st_size);
+    archive_entry_set_mtime(entry, found->fts_statp->st_mtime, 0);
+    bool added = archive_write_header(self->archive, entry) >= ARCHIVE_WARN;
+    archive_entry_free(entry);
+    return added && copy_contents(self, found);
+}
+
+static int by_name(const FTSENT **a, const FTSENT **b)
+{
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+static bool add_files(packer *self, const char *folder)
+{
+    char *roots[] = {(char *)folder, NULL};
+    FTS *tree = must_have(fts_open(roots, FTS_PHYSICAL | FTS_NOCHDIR, by_name));
+    bool going = true;
+    for (FTSENT *found; going && (found = fts_read(tree));) {
+        going =
+            found->fts_info != FTS_F || add_file(self, found, found->fts_path + strlen(folder) + 1);
+    }
+    fts_close(tree);
+    return going;
+}
+
+bool zip_folder(const char *folder, draft *into, const terrain_observer *observer, json_t **problem)
+{
+    packer self = {must_have(archive_write_new()), into, observer, problem};
+    archive_write_set_format_zip(self.archive);
+    // The large files are compressed already, or are floats that hardly shrink.
+    archive_write_zip_set_compression_store(self.archive);
+    archive_write_set_bytes_in_last_block(self.archive, 1);
+    bool packed = archive_write_open(self.archive, &self, NULL, append, NULL) == ARCHIVE_OK &&
+                  add_files(&self, folder) && archive_write_close(self.archive) == ARCHIVE_OK;
+    if (!packed) {
+        const char *cause = archive_error_string(self.archive);
+        problem_set(problem, 500, "cannot pack the result: %s", cause ? cause : "cancelled");
+        archive_write_fail(self.archive);
+    }
+    archive_write_free(self.archive);
+    return packed;
+}

@@ -1,0 +1,40 @@
+// A posted graph, loaded inside the sandbox and the limits, with what the query asks of it.
+#pragma once
+
+#include "work/engine.h"
+
+typedef enum { BUILD_RENDER, BUILD_JOB } build_kind;
+
+typedef struct {
+    engine *engine;
+    build_kind kind;
+    // An object of strings, which `export` points into.
+    json_t *query;
+    terrain_graph *graph;
+    terrain_world world;
+    terrain_request request;
+    // All but the destination.
+    terrain_export_options export;
+    double range[2];
+    json_t *summary, *warnings;
+    // Equal for builds that give equal bytes, here and after a restart.
+    digest key;
+    uint64_t held_memory;
+
+    // Set by build_plan().
+    json_t *plan;
+    double samples, memory, work;
+} build;
+
+build *build_load(engine *owner, build_kind kind, const buffer *text, json_t *query,
+                  json_t **problem);
+void build_free(build *self);
+
+// Estimates the cost of `request` for one output (NULL: all) and refuses it if past a limit.
+bool build_plan(build *self, const char *select, json_t **problem);
+
+// The output that a single file holds, or NULL if the library is to find it.
+const char *build_output(const build *self);
+
+// A query's value, or NULL.
+const char *query_value(const json_t *query, const char *name);

@@ -1,0 +1,130 @@
+#include "work/job_result.h"
+
+#include "core/clock.h"
+#include "store/disk.h"
+#include "store/zip.h"
+
+#include <string.h>
+
+static const char STEM[] = "terrain";
+static const double MEASURING_SECONDS = 0.5;
+
+static bool wants_archive(const json_t *query)
+{
+    const char *archive = query_value(query, "archive");
+    return query_value(query, "preset") || query_value(query, "tiles") ||
+           (archive && strcmp(archive, "true") == 0);
+}
+
+build *job_build_load(engine *owner, const buffer *text, json_t *query, json_t **problem)
+{
+    const char *archive = query_value(query, "archive");
+    if (archive && strcmp(archive, "true") != 0 && strcmp(archive, "false") != 0) {
+        problem_set(problem, 400, "archive=%s: expected true or false", archive);
+        return NULL;
+    }
+    build *source = build_load(owner, BUILD_JOB, text, query, problem);
+    if (source &&
+        !build_plan(source, wants_archive(query) ? source->export.select : build_output(source),
+                    problem)) {
+        build_free(source);
+        return NULL;
+    }
+    return source;
+}
+
+// Passes progress on, and charges what the library has written so far to the data folder's room.
+typedef struct {
+    draft *files;
+    terrain_observer next;
+    double measured_at;
+    json_t **problem;
+} meter;
+
+static bool charge(meter *self)
+{
+    self->measured_at = clock_now();
+    return draft_reserve(self->files, disk_tree_room(self->files->path), self->problem);
+}
+
+static bool meter_progress(void *user, const char *activity, double fraction)
+{
+    meter *self = user;
+    return (clock_now() < self->measured_at + MEASURING_SECONDS || charge(self)) &&
+           self->next.progress(self->next.user, activity, fraction);
+}
+
+static void meter_warning(void *user, const char *message)
+{
+    const meter *self = user;
+    self->next.warning(self->next.user, message);
+}
+
+// Returns the library's report.
+static json_t *export_files(const build *source, draft *files, json_t **problem)
+{
+    meter watch = {files, source->request.observer, clock_now(), problem};
+    terrain_request request = source->request;
+    request.observer = (terrain_observer){meter_progress, meter_warning, &watch};
+    SCOPED char *folder = text_format("%s/", files->path);
+    char *report_text = NULL;
+    terrain_export_options options = source->export;
+    options.path = folder;
+    options.name = STEM;
+    options.request = &request;
+    options.report = &report_text;
+    if (!wants_archive(source->query)) {
+        options.select = build_output(source);
+    }
+    terrain_error *error = NULL;
+    bool written = terrain_export(source->engine->context, source->graph, &options, &error) ||
+                   problem_from_library(problem, error);
+    json_auto_t *report = json_from_library(report_text);
+    return written && charge(&watch) ? json_incref(report) : NULL;
+}
+
+static json_t *describe(const char *folder, const char *media_type, json_t *range)
+{
+    SCOPED char *path = must_have(disk_only_file(folder));
+    return json_pack("{so ss sI sO*}", "name", json_text(strrchr(path, '/') + 1), "media_type",
+                     media_type, "size", (json_int_t)disk_file_length(path), "range", range);
+}
+
+static json_t *keep_archive(const build *source, const draft *files, const char *folder,
+                            json_t **problem)
+{
+    SCOPED char *name = text_format("%s.zip", STEM);
+    draft archive;
+    bool kept = draft_open(&archive, files->store, problem) &&
+                draft_begin_file(&archive, name, problem) &&
+                zip_folder(files->path, &archive, &source->request.observer, problem) &&
+                draft_commit(&archive, folder, problem);
+    draft_close(&archive);
+    return kept ? describe(folder, "application/zip", NULL) : NULL;
+}
+
+static json_t *keep(const build *source, draft *files, const json_t *report, const char *folder,
+                    json_t **problem)
+{
+    const json_t *written = json_object_get(report, "files"), *first = json_array_get(written, 0);
+    if (wants_archive(source->query) || json_array_size(written) != 1) {
+        return keep_archive(source, files, folder, problem);
+    }
+    if (!draft_commit(files, folder, problem)) {
+        return NULL;
+    }
+    return describe(folder, json_string_value(json_object_get(first, "media_type")),
+                    json_object_get(first, "range"));
+}
+
+json_t *job_result_make(build *source, const char *folder, json_t **problem)
+{
+    draft files;
+    json_t *result = NULL;
+    if (draft_open(&files, &source->engine->store, problem)) {
+        json_auto_t *report = export_files(source, &files, problem);
+        result = report ? keep(source, &files, report, folder, problem) : NULL;
+    }
+    draft_close(&files);
+    return result;
+}

@@ -1,0 +1,104 @@
+#include "work/product.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Proxies refuse responses whose headers pass 4 KiB.
+enum { MOST_WARNING_BYTES = 2048, FILE_HEADER_BYTES = 4096 };
+
+void product_set_header(product *self, const char *name, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    json_object_set_new(self->headers, name, json_vsprintf(format, arguments));
+    va_end(arguments);
+}
+
+typedef struct {
+    buffer *body;
+    json_t **problem;
+} sink;
+
+static bool append(void *user, const void *bytes, size_t count)
+{
+    sink *into = user;
+    return buffer_append(into->body, bytes, count, into->problem);
+}
+
+bool product_export(const build *source, terrain_export_options options, buffer *body,
+                    json_t **problem)
+{
+    sink into = {body, problem};
+    options.write = append;
+    options.user = &into;
+    terrain_error *error = NULL;
+    return terrain_export(source->engine->context, source->graph, &options, &error) ||
+           problem_from_library(problem, error);
+}
+
+static void describe_warnings(product *self, json_t *warnings)
+{
+    for (; json_array_size(warnings); json_array_remove(warnings, json_array_size(warnings) - 1)) {
+        SCOPED char *text = must_have(json_dumps(warnings, JSON_ENSURE_ASCII));
+        if (strlen(text) <= MOST_WARNING_BYTES) {
+            product_set_header(self, "Terrain-Warnings", "%s", text);
+            return;
+        }
+    }
+}
+
+static void describe_grid(product *self, const build *source, const char *format)
+{
+    const terrain_world *world = &source->world;
+    terrain_window window = source->request.window;
+    if (!window.columns) {
+        window = (terrain_window){0, 0, world->columns, world->rows};
+    }
+    product_set_header(self, "Terrain-Columns", "%" PRId64, window.columns);
+    product_set_header(self, "Terrain-Rows", "%" PRId64, window.rows);
+    if (format && strcmp(format, "f32") == 0) {
+        int64_t channels = self->body.size / sizeof(float) / (window.columns * window.rows);
+        product_set_header(self, "Terrain-Channels", "%" PRId64, channels);
+    }
+    double lattice[] = {world->x + window.column * world->spacing_x,
+                        world->y - window.row * world->spacing_y, world->spacing_x,
+                        world->spacing_y};
+    SCOPED char *text = text_from_numbers(lattice, COUNT_OF(lattice), ',');
+    product_set_header(self, "Terrain-Lattice", "%s", text);
+}
+
+static bool admit_file(build *source, const void *detail, product *result, json_t **problem)
+{
+    (void)detail;
+    const char *format = source->export.format;
+    double sample_bytes = format && strcmp(format, "f32") == 0 ? sizeof(float) : sizeof(uint16_t);
+    return build_plan(source, build_output(source), problem) &&
+           buffer_reserve(&result->body, source->samples * sample_bytes + FILE_HEADER_BYTES,
+                          problem);
+}
+
+static bool make_file(build *source, const void *detail, product *result, json_t **problem)
+{
+    (void)detail;
+    char *report_text = NULL;
+    terrain_export_options options = source->export;
+    options.report = &report_text;
+    bool written = product_export(source, options, &result->body, problem);
+    json_auto_t *report = json_from_library(report_text);
+    if (!written) {
+        return false;
+    }
+    const json_t *file = json_array_get(json_object_get(report, "files"), 0);
+    json_object_set(result->headers, "Content-Type", json_object_get(file, "media_type"));
+    json_t *range = json_object_get(file, "range_text");
+    if (range) {
+        json_object_set(result->headers, "Terrain-Range", range);
+    }
+    describe_grid(result, source, json_string_value(json_object_get(file, "format")));
+    describe_warnings(result, source->warnings);
+    return true;
+}
+
+const recipe file_recipe = {admit_file, make_file};

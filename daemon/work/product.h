@@ -1,0 +1,28 @@
+// A rendered file in memory.
+#pragma once
+
+#include "work/build.h"
+
+typedef struct {
+    buffer body;
+    // Response headers, as an object of strings.
+    json_t *headers;
+} product;
+
+// What one kind of render does. `detail` is the kind's own description of the request.
+typedef struct {
+    // Runs before the render is queued: plans it and reserves room for `body`.
+    bool (*admit)(build *source, const void *detail, product *result, json_t **problem);
+    // Runs on a worker. `source->request.observer` follows it.
+    bool (*make)(build *source, const void *detail, product *result, json_t **problem);
+    size_t detail_size;
+} recipe;
+
+// One output in any format that the library writes. It has no detail.
+extern const recipe file_recipe;
+
+void product_set_header(product *self, const char *name, const char *format, ...) PRINTF_LIKE(3);
+
+// Appends to `body` the file that `options` describe.
+bool product_export(const build *source, terrain_export_options options, buffer *body,
+                    json_t **problem);

@@ -1,0 +1,147 @@
+#include "work/tile.h"
+
+#include "work/tile_png.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { SURVEY_SIDE = 64, COLOR_CHANNELS = 4 };
+
+typedef struct {
+    buffer floats;
+    size_t channels;
+} raster;
+
+static bool evaluate(const build *source, const terrain_lattice *lattice, terrain_window window,
+                     raster *result, json_t **problem)
+{
+    terrain_request request = source->request;
+    request.lattice = lattice;
+    request.window = window;
+    terrain_export_options options = {
+        sizeof options,
+        .select = source->export.select,
+        .format = "f32",
+        .request = &request,
+    };
+    bool done = product_export(source, options, &result->floats, problem);
+    result->channels = result->floats.size / sizeof(float) / (window.columns * window.rows);
+    return done;
+}
+
+// Samples the whole world coarsely. Every tile asks for the same, so the library has it cached.
+static bool survey(const build *source, size_t *channels, float *lowest, json_t **problem)
+{
+    const terrain_world *world = &source->world;
+    int64_t across = (world->columns - 1) / SURVEY_SIDE + 1;
+    int64_t down = (world->rows - 1) / SURVEY_SIDE + 1;
+    terrain_lattice lattice = {world->x, world->y, world->spacing_x * across,
+                               world->spacing_y * down};
+    terrain_window window = {0, 0, (world->columns - 1) / across + 1, (world->rows - 1) / down + 1};
+    raster coarse = {{&source->engine->request_memory}};
+    bool done = evaluate(source, &lattice, window, &coarse, problem);
+    float least = NAN;
+    for (size_t i = 0; i < coarse.floats.size / sizeof(float); i++) {
+        least = fminf(least, ((const float *)coarse.floats.bytes)[i]);
+    }
+    *lowest = isnan(least) ? 0 : least;
+    *channels = coarse.channels;
+    buffer_clear(&coarse.floats);
+    return done;
+}
+
+static bool has_gaps(const raster *part, size_t samples)
+{
+    bool gaps = part->floats.size < samples * sizeof(float) * (part->channels ? part->channels : 1);
+    for (size_t i = 0; !gaps && part->channels == 1 && i < samples; i++) {
+        gaps = isnan(((const float *)part->floats.bytes)[i]);
+    }
+    return gaps;
+}
+
+// Sets `part` in its place on the tile, with `filler` around it and in its voids.
+static bool compose(const tile_placement *placed, const raster *part, float filler, buffer *tile,
+                    json_t **problem)
+{
+    const terrain_window *whole = &placed->whole, *inside = &placed->inside;
+    size_t count = whole->columns * whole->rows * part->channels;
+    if (!buffer_reserve(tile, count * sizeof(float), problem)) {
+        return false;
+    }
+    tile->size = count * sizeof(float);
+    float *samples = (float *)tile->bytes;
+    for (size_t i = 0; i < count; i++) {
+        samples[i] = filler;
+    }
+    const float *from = (const float *)part->floats.bytes;
+    for (int64_t row = 0; from && row < inside->rows; row++) {
+        size_t first =
+            (inside->row - whole->row + row) * whole->columns + inside->column - whole->column;
+        float *to = samples + first * part->channels;
+        for (size_t i = 0; i < inside->columns * part->channels; i++, from++) {
+            to[i] = isnan(*from) ? filler : *from;
+        }
+    }
+    return true;
+}
+
+static bool sample_tile(const build *source, const tile_request *tile, raster *whole,
+                        json_t **problem)
+{
+    tile_placement placed = mercator_place(&source->world, tile->address);
+    raster part = {{&source->engine->request_memory}};
+    bool done = !placed.inside.columns || !placed.inside.rows ||
+                evaluate(source, &placed.lattice, placed.inside, &part, problem);
+    float lowest = 0;
+    if (done && has_gaps(&part, placed.whole.columns * placed.whole.rows) &&
+        (isnan(tile->outside) || !part.channels)) {
+        done = survey(source, &part.channels, &lowest, problem);
+    }
+    float height = isnan(tile->outside) ? lowest : (float)tile->outside;
+    done =
+        done && compose(&placed, &part, part.channels == 1 ? height : 0, &whole->floats, problem);
+    whole->channels = part.channels;
+    buffer_clear(&part.floats);
+    return done;
+}
+
+static bool admit_tile(build *source, const void *detail, product *result, json_t **problem)
+{
+    const tile_request *tile = detail;
+    tile_placement placed = mercator_place(&source->world, tile->address);
+    source->request.window = (terrain_window){0, 0, 1, 1};
+    if (placed.inside.columns && placed.inside.rows) {
+        source->request.lattice = &placed.lattice;
+        source->request.window = placed.inside;
+    }
+    bool planned = build_plan(source, build_output(source), problem);
+    source->request.lattice = NULL;
+    size_t samples = placed.whole.columns * placed.whole.rows;
+    return planned && buffer_reserve(&result->body, samples * sizeof(float), problem);
+}
+
+static bool make_tile(build *source, const void *detail, product *result, json_t **problem)
+{
+    const tile_request *tile = detail;
+    int size = tile->address.size;
+    raster whole = {{&source->engine->request_memory}};
+    bool done = sample_tile(source, tile, &whole, problem);
+    const float *samples = (const float *)whole.floats.bytes;
+    if (tile->encoding == TILE_FLOATS) {
+        done = done && buffer_append(&result->body, samples, whole.floats.size, problem);
+        product_set_header(result, "Content-Type", "application/octet-stream");
+        product_set_header(result, "Terrain-Channels", "%zu", whole.channels);
+    } else {
+        done =
+            done && (whole.channels == COLOR_CHANNELS
+                         ? tile_png_colors(samples, size, &result->body, problem)
+                         : tile_png_heights(samples, size, tile->encoding, &result->body, problem));
+        product_set_header(result, "Content-Type", "image/png");
+    }
+    product_set_header(result, "Terrain-Columns", "%d", size);
+    product_set_header(result, "Terrain-Rows", "%d", size);
+    buffer_clear(&whole.floats);
+    return done;
+}
+
+const recipe tile_recipe = {admit_tile, make_tile, sizeof(tile_request)};

@@ -1,0 +1,109 @@
+/** HTTP to terraind: the token, errors, and whether it can be reached. */
+import { create } from 'zustand';
+
+export interface Problem {
+  message: string;
+  pointer?: string;
+}
+
+export interface ProblemReport {
+  detail?: string;
+  errors?: Problem[];
+}
+
+/** The daemon answered, and refused. */
+export class Refusal extends Error {
+  readonly problems: Problem[];
+
+  constructor(
+    report: ProblemReport,
+    readonly status: number,
+  ) {
+    super(
+      report.errors?.[0]?.message ?? report.detail ?? `terraind answered with status ${status}`,
+    );
+    this.problems = report.errors?.length ? report.errors : [{ message: this.message }];
+  }
+}
+
+const TOKEN_KEY = 'terrain.token';
+const RETRY_MS = 1500;
+
+export const useConnection = create<{ state: 'online' | 'offline' | 'locked' }>(() => ({
+  state: 'online',
+}));
+
+export function token(): string | null {
+  return sessionStorage.getItem(TOKEN_KEY);
+}
+
+/** Resolves to whether the daemon accepts it. */
+export async function offerToken(text: string): Promise<boolean> {
+  const { ok } = await fetch('v1/ops', { headers: { Authorization: `Bearer ${text}` } });
+  if (ok) {
+    sessionStorage.setItem(TOKEN_KEY, text);
+    useConnection.setState({ state: 'online' });
+  }
+  return ok;
+}
+
+export function pause(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
+async function watchForReturn(): Promise<void> {
+  useConnection.setState({ state: 'offline' });
+  do {
+    await pause(RETRY_MS);
+  } while (!(await fetch('healthz').catch(() => undefined))?.ok);
+  useConnection.setState({ state: 'online' });
+}
+
+/** Resolves once a store's state passes a test. */
+export function until<T>(
+  store: { getState(): T; subscribe(listener: (state: T) => void): () => void },
+  test: (state: T) => boolean,
+): Promise<void> {
+  return new Promise((resolve) => {
+    const check = (state: T) => {
+      if (test(state)) {
+        stop();
+        resolve();
+      }
+    };
+    const stop = store.subscribe(check);
+    check(store.getState());
+  });
+}
+
+/** Waits out a daemon that is away, busy or asking for its token, so callers need not. */
+export async function request(path: string, init: RequestInit = {}): Promise<Response> {
+  for (;;) {
+    await until(useConnection, ({ state }) => state === 'online');
+    const headers = token() ? { Authorization: `Bearer ${token()}` } : undefined;
+    const response = await fetch(path, { ...init, headers }).catch(() => undefined);
+    init.signal?.throwIfAborted();
+    if (response?.ok) {
+      return response;
+    }
+    if (!response || response.status === 502) {
+      if (useConnection.getState().state === 'online') {
+        void watchForReturn();
+      }
+    } else if (response.status === 401) {
+      useConnection.setState({ state: 'locked' });
+    } else if (response.status === 503) {
+      await pause(RETRY_MS);
+    } else {
+      throw new Refusal(await response.json().catch(() => ({})), response.status);
+    }
+  }
+}
+
+export async function requestJson<T>(path: string, init?: RequestInit): Promise<T> {
+  return (await request(path, init)).json();
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,95 @@
+import { ReactFlowProvider, useReactFlow } from '@xyflow/react';
+import { Braces, ChevronRight, Maximize, Network, Plus } from 'lucide-react';
+import { Fragment } from 'react';
+import { IconButton } from '../controls/IconButton';
+import { TextView } from '../files/TextView';
+import { own } from '../graph/types';
+import { useShortcuts } from '../shortcuts';
+import { arrangeNodes } from '../state/actions';
+import { goTo, openedOperator, useEditor } from '../state/editor';
+import { useWorkspace } from '../state/workspace';
+import { Canvas, FIT } from './Canvas';
+
+function Breadcrumbs() {
+  const path = useEditor((state) => state.path);
+  const isBuiltIn = useEditor((state) => !own(state.graph.subgraphs, openedOperator(state) ?? ''));
+  if (path.length === 0) {
+    return null;
+  }
+  return (
+    <nav className="pill" aria-label="Open subgraphs">
+      {['Graph', ...path].map((name, depth) => (
+        <Fragment key={depth}>
+          {depth > 0 && <ChevronRight size={13} aria-hidden />}
+          <button
+            type="button"
+            disabled={depth === path.length}
+            onClick={() => goTo(path.slice(0, depth), [path[depth]])}
+          >
+            {name}
+          </button>
+        </Fragment>
+      ))}
+      {isBuiltIn && <span className="quiet">Built in: an edit copies it into this graph.</span>}
+    </nav>
+  );
+}
+
+function CanvasTools() {
+  const flow = useReactFlow();
+  const fit = () => void flow.fitView({ ...FIT, duration: 200 });
+  const arrange = () => {
+    arrangeNodes();
+    requestAnimationFrame(fit);
+  };
+  const add = () => useWorkspace.setState({ palette: {} });
+  useShortcuts({ f: fit, l: arrange, a: add });
+  return (
+    <>
+      <div className="pill">
+        <IconButton
+          icon={Plus}
+          label="Add node"
+          shortcut="A"
+          showLabel
+          className="accent"
+          onClick={add}
+        />
+        <IconButton icon={Network} label="Arrange nodes" shortcut="L" onClick={arrange} />
+        <IconButton icon={Maximize} label="Fit nodes in view" shortcut="F" onClick={fit} />
+      </div>
+      <Breadcrumbs />
+    </>
+  );
+}
+
+export function GraphPanel() {
+  const showText = useWorkspace((state) => state.showText);
+  const scope = useEditor(({ draft, path }) => [draft, ...path].join('/'));
+  const isEmpty = useEditor(({ body }) => Object.keys(body.nodes ?? {}).length === 0);
+  return (
+    <section className="graph-panel" aria-label="Graph">
+      <ReactFlowProvider key={`${scope} ${showText}`}>
+        <div className="overlay top">
+          {!showText && <CanvasTools />}
+          <div className="pill end">
+            <IconButton
+              icon={Braces}
+              label="JSON"
+              shortcut="T"
+              showLabel
+              pressed={showText}
+              onClick={() => useWorkspace.setState({ showText: !showText })}
+            />
+          </div>
+        </div>
+        {showText ? <TextView /> : <Canvas />}
+      </ReactFlowProvider>
+      {isEmpty && !showText && (
+        <p className="hint">
+          Press <kbd>A</kbd> or double-click to add a node. Try <b>Island</b>, then <b>Erode</b>.
+        </p>
+      )}
+    </section>
+  );
+}

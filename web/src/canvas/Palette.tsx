@@ -1,0 +1,124 @@
+import { Fragment, memo, useEffect, useMemo, useState, type KeyboardEvent } from 'react';
+import type { Operator } from '../api/catalogue';
+import { Dialog } from '../controls/Dialog';
+import { clamp } from '../controls/numbers';
+import { title } from '../graph/names';
+import { inputFor, isMainInput, linkedPort } from '../graph/operators';
+import { Thumbnail } from '../live/Thumbnail';
+import { placeOperator, typeTakenBy } from '../state/actions';
+import { openedOperator, useEditor, type EditorState } from '../state/editor';
+import { useWorkspace, type Placement } from '../state/workspace';
+import { sampleSource, searchOperators } from './search';
+
+function close(): void {
+  useWorkspace.setState({ palette: undefined });
+}
+
+function operatorsOf(state: EditorState): Operator[] {
+  const names = new Set([...Object.keys(state.graph.subgraphs ?? {}), ...state.catalogue.keys()]);
+  return [...names]
+    .filter((op) => op !== openedOperator(state))
+    .map((op) => state.describe({ op }));
+}
+
+/** With no place asked for, a node that needs an input continues from the selected one. */
+function afterSelection(
+  { body, selection, port, describe }: EditorState,
+  operator: Operator,
+): Placement {
+  const from = selection.length === 1 ? { node: selection[0], port } : undefined;
+  const type = linkedPort(body, from, describe)?.type;
+  const input = type && inputFor(operator, type);
+  return input && (isMainInput(input) || type === 'shapes') ? { from } : {};
+}
+
+const Sample = memo(function Sample({ operator }: { operator: Operator }) {
+  const { catalogue, graph } = useEditor.getState();
+  return <Thumbnail source={sampleSource(operator, catalogue, graph.subgraphs)} side={96} />;
+});
+
+export function Palette({ placement }: { placement: Placement }) {
+  const [query, setQuery] = useState('');
+  const [active, setActive] = useState(0);
+  const { at, from, to } = placement;
+  const found = useMemo(() => {
+    const state = useEditor.getState();
+    const takes = linkedPort(state.body, from, state.describe)?.type;
+    return searchOperators(
+      operatorsOf(state),
+      query,
+      takes,
+      to && typeTakenBy(state.body, to, state.describe),
+    );
+  }, [query, from, to]);
+  useEffect(() => {
+    document.getElementById(`operator-${active}`)?.scrollIntoView({ block: 'nearest' });
+  }, [active, found]);
+
+  const choose = (operator: Operator) => {
+    close();
+    placeOperator(
+      operator,
+      at || from || to ? placement : afterSelection(useEditor.getState(), operator),
+    );
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (event.key === 'ArrowDown' || event.key === 'ArrowUp') {
+      event.preventDefault();
+      setActive(clamp(active + (event.key === 'ArrowDown' ? 1 : -1), 0, found.length - 1));
+    } else if (event.key === 'Enter' && found[active]) {
+      event.preventDefault();
+      choose(found[active]);
+    }
+  };
+  const heading =
+    from && to
+      ? 'Insert on the wire'
+      : from
+        ? `Continue from ${from.node}`
+        : to
+          ? `Feed ${to.key} of ${to.node}`
+          : 'Add a node';
+  return (
+    <Dialog title={heading} className="palette" onClose={close}>
+      <input
+        role="combobox"
+        aria-label="Search operators"
+        aria-expanded
+        aria-controls="operators"
+        aria-activedescendant={`operator-${active}`}
+        placeholder="Search: mountain, erode, river, mask…"
+        value={query}
+        onKeyDown={onKeyDown}
+        onChange={(event) => {
+          setQuery(event.target.value);
+          setActive(0);
+        }}
+      />
+      <div id="operators" role="listbox" aria-label="Operators">
+        {found.map((operator, index) => (
+          <Fragment key={operator.name}>
+            {!query && operator.family !== found[index - 1]?.family && (
+              <h3 role="presentation">{title(operator.family)}</h3>
+            )}
+            <div
+              id={`operator-${index}`}
+              role="option"
+              aria-selected={index === active}
+              data-family={operator.family}
+              title={operator.summary}
+              onClick={() => choose(operator)}
+            >
+              <Sample operator={operator} />
+              <div>
+                <b>{title(operator.name)}</b>
+                <p>{operator.summary}</p>
+              </div>
+            </div>
+          </Fragment>
+        ))}
+        {found.length === 0 && <h3>Nothing that fits here matches.</h3>}
+      </div>
+    </Dialog>
+  );
+}

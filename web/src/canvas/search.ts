@@ -1,0 +1,89 @@
+import type { Catalogue, LinkType, Operator, SettingType } from '../api/catalogue';
+import { describer, inputFor, isMainInput } from '../graph/operators';
+import type { Graph } from '../graph/types';
+import { sourceOf, type Source } from '../live/layers';
+
+// Roughly the order of work. Families that are not named here come last.
+const FAMILY_ORDER = [
+  'subgraphs',
+  'landforms',
+  'noise',
+  'erosion',
+  'hydrology',
+  'filters',
+  'maths',
+  'space',
+  'sdf',
+  'shapes',
+  'color',
+];
+
+function familyRank({ family }: Operator): number {
+  return FAMILY_ORDER.includes(family) ? FAMILY_ORDER.indexOf(family) : FAMILY_ORDER.length;
+}
+
+/** Lower is better; undefined if a word is missing. */
+function matchRank({ name, family, summary }: Operator, query: string): number | undefined {
+  const spaced = name.replaceAll('_', ' ').toLowerCase();
+  const text = `${spaced} ${family} ${summary}`.toLowerCase();
+  const rank = [
+    spaced === query,
+    spaced.startsWith(query),
+    spaced.includes(query),
+    query.split(' ').every((word) => text.includes(word)),
+  ].indexOf(true);
+  return rank < 0 ? undefined : rank;
+}
+
+/** The operators that match a search, take a link of type `takes` and give one of type `gives`. */
+export function searchOperators(
+  operators: Operator[],
+  typed: string,
+  takes?: LinkType,
+  gives?: SettingType,
+): Operator[] {
+  const query = typed.trim().toLowerCase().replaceAll('_', ' ');
+  const sideInput = (operator: Operator) =>
+    Number(takes !== undefined && !isMainInput(inputFor(operator, takes)!));
+  return operators
+    .filter((operator) => !takes || inputFor(operator, takes))
+    .filter((operator) => !gives || operator.ports.some(({ type }) => type === gives))
+    .filter((operator) => matchRank(operator, query) !== undefined)
+    .sort(
+      (a, b) =>
+        matchRank(a, query)! - matchRank(b, query)! ||
+        sideInput(a) - sideInput(b) ||
+        familyRank(a) - familyRank(b) ||
+        a.family.localeCompare(b.family),
+    );
+}
+
+/** A graph that shows an operator off: its own sample, or else noise in each required field. */
+export function sampleSource(
+  operator: Operator,
+  catalogue: Catalogue,
+  subgraphs: Graph['subgraphs'],
+): Source | undefined {
+  const required = operator.settings.filter((setting) => setting.required);
+  if (!operator.sample && required.some(({ type }) => type !== 'field')) {
+    return undefined;
+  }
+  const nodes = {
+    ...Object.fromEntries(required.map(({ name }, seed) => [`for_${name}`, { op: 'noise', seed }])),
+    sample: {
+      op: operator.name,
+      ...Object.fromEntries(required.map(({ name }) => [name, `@for_${name}`])),
+    },
+  };
+  const graph: Graph = {
+    version: 1,
+    world: { size: 4096, resolution: 128 },
+    subgraphs,
+    nodes,
+    ...operator.sample,
+  };
+  return sourceOf(
+    { graph, body: graph, path: [], describe: describer(catalogue, subgraphs) },
+    { node: 'sample' },
+  );
+}

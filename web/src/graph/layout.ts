@@ -1,0 +1,85 @@
+import dagre from '@dagrejs/dagre';
+import { wiresOf } from './links';
+import { inputsOf, type Describe } from './operators';
+import { isVec2, type Body, type GraphNode, type Vec2 } from './types';
+import type { Operator } from '../api/catalogue';
+
+export const NODE_WIDTH = 144;
+export const COLUMN = NODE_WIDTH + 56;
+const HEADER = 28;
+const PORT_ROW = 16;
+const GAP = 26;
+// Layered layout is superlinear, and would freeze the page on a huge graph.
+const MOST_LAYERED = 600;
+
+export function nodeHeight(operator: Operator): number {
+  const rows = Math.max(inputsOf(operator).length, operator.ports.length);
+  return HEADER + Math.max(96, rows * PORT_ROW + 12);
+}
+
+export function storedPosition(node: GraphNode): Vec2 | undefined {
+  return isVec2(node.ui?.position) ? node.ui.position : undefined;
+}
+
+/** Positions for every node, flowing from left to right. */
+export function arrange(body: Body, describe: Describe): Map<string, Vec2> {
+  const nodes = Object.entries(body.nodes ?? {});
+  if (nodes.length > MOST_LAYERED) {
+    return new Map(nodes.map(([name], i) => [name, [(i % 40) * COLUMN, Math.floor(i / 40) * 200]]));
+  }
+  const ids = new Map(nodes.map(([name], index) => [name, `n${index}`]));
+  const layers = new dagre.graphlib.Graph();
+  layers.setGraph({ rankdir: 'LR', ranksep: COLUMN - NODE_WIDTH, nodesep: GAP, edgesep: 8 });
+  for (const [name, node] of nodes) {
+    layers.setNode(ids.get(name)!, { width: NODE_WIDTH, height: nodeHeight(describe(node)) });
+  }
+  for (const { from, to } of wiresOf(body)) {
+    if (to.node !== undefined && ids.has(from.node)) {
+      layers.setEdge(ids.get(from.node)!, ids.get(to.node)!, {});
+    }
+  }
+  dagre.layout(layers);
+  return new Map(
+    nodes.map(([name]) => {
+      const { x, y, width, height } = layers.node(ids.get(name)!);
+      return [name, [Math.round(x - width / 2), Math.round(y - height / 2)]];
+    }),
+  );
+}
+
+/** Stored positions where there are any; other nodes are arranged below those. */
+export function positionsOf(body: Body, describe: Describe): Map<string, Vec2> {
+  const nodes = Object.entries(body.nodes ?? {});
+  const positions = new Map<string, Vec2>();
+  let below = 0;
+  for (const [name, node] of nodes) {
+    const position = storedPosition(node);
+    if (position) {
+      positions.set(name, position);
+      below = Math.max(below, position[1] + nodeHeight(describe(node)) + GAP);
+    }
+  }
+  const loose = nodes.filter(([name]) => !positions.has(name));
+  if (loose.length > 0) {
+    arrange({ nodes: Object.fromEntries(loose) }, describe).forEach(([x, y], name) =>
+      positions.set(name, [x, y + below]),
+    );
+  }
+  return positions;
+}
+
+/** The nearest place at or below `wanted` that no node covers. */
+export function freePlace(body: Body, [x, y]: Vec2, describe: Describe): Vec2 {
+  const placed = Object.values(body.nodes ?? {}).flatMap((node) => {
+    const at = storedPosition(node);
+    return at && Math.abs(at[0] - x) < NODE_WIDTH
+      ? [[at[1], at[1] + nodeHeight(describe(node))]]
+      : [];
+  });
+  for (const [top, bottom] of placed.sort((a, b) => a[0] - b[0])) {
+    if (y < bottom && y + HEADER + 96 > top) {
+      y = bottom + GAP;
+    }
+  }
+  return [x, y];
+}

@@ -1,0 +1,33 @@
+type Table = Record<string, unknown> | undefined;
+
+/** Why a node, parameter or output cannot take this name, if it cannot. */
+export function nameProblem(taken: Table, name: string): string | undefined {
+  if (!/^[\p{L}\p{M}\p{N}_-]+$/u.test(name) || name === '__proto__') {
+    return 'A name is made of letters, digits, _ and -.';
+  }
+  return taken && Object.hasOwn(taken, name) ? `The name "${name}" is taken.` : undefined;
+}
+
+export function freeName(taken: Table, wanted: string): string {
+  const isFree = (name: string) => !taken || !Object.hasOwn(taken, name);
+  const stem = wanted.replace(/_\d+$/, '');
+  let name = wanted;
+  for (let count = 2; !isFree(name); count++) {
+    name = `${stem}_${count}`;
+  }
+  return name;
+}
+
+/** The same table in the same order, with one key changed. */
+export function renameKey<T>(
+  table: Record<string, T>,
+  from: string,
+  to: string,
+): Record<string, T> {
+  return Object.fromEntries(Object.entries(table).map(([k, v]) => [k === from ? to : k, v]));
+}
+
+export function title(name: string): string {
+  const words = name.replaceAll('_', ' ').replace(/^sdf\b/, 'SDF');
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}

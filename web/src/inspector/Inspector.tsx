@@ -1,0 +1,75 @@
+import { CircleSlash, Copy, Trash2, TriangleAlert } from 'lucide-react';
+import { IconButton } from '../controls/IconButton';
+import { placeOfProblem, useProblems } from '../live/problems';
+import { bypassSelection, copySelection, deleteSelection, paste } from '../state/actions';
+import { select, useEditor } from '../state/editor';
+import { GraphInspector } from './GraphInspector';
+import { NodeInspector } from './NodeInspector';
+
+function Problems() {
+  const { problems, warnings } = useProblems();
+  if (problems.length + warnings.length === 0) {
+    return null;
+  }
+  return (
+    <ul className="problems" aria-label="Problems">
+      {problems.map((problem, index) => {
+        const [section, name] = placeOfProblem(problem) ?? [];
+        return (
+          <li key={index}>
+            <button type="button" onClick={() => select(section === 'nodes' && name ? [name] : [])}>
+              <TriangleAlert size={14} aria-hidden />
+              <span>
+                <code>{problem.pointer}</code> {problem.message}
+              </span>
+            </button>
+          </li>
+        );
+      })}
+      {warnings.map((warning, index) => (
+        <li key={`warning ${index}`} className="warning">
+          {warning}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Several({ count }: { count: number }) {
+  return (
+    <section>
+      <h2>{count} nodes</h2>
+      <div className="inline">
+        <IconButton
+          icon={Copy}
+          label="Duplicate"
+          showLabel
+          onClick={() => paste(copySelection())}
+        />
+        <IconButton icon={CircleSlash} label="Bypass" showLabel onClick={bypassSelection} />
+        <IconButton icon={Trash2} label="Delete" showLabel onClick={deleteSelection} />
+      </div>
+    </section>
+  );
+}
+
+export function Inspector() {
+  const selection = useEditor((state) => state.selection);
+  const node = useEditor(({ body, selection }) =>
+    selection.length === 1 ? body.nodes![selection[0]] : undefined,
+  );
+  return (
+    <aside className="inspector" aria-label="Inspector">
+      <div className="scroll" key={node && selection[0]}>
+        {node ? (
+          <NodeInspector name={selection[0]} node={node} />
+        ) : selection.length > 1 ? (
+          <Several count={selection.length} />
+        ) : (
+          <GraphInspector />
+        )}
+      </div>
+      <Problems />
+    </aside>
+  );
+}

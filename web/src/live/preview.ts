@@ -1,0 +1,143 @@
+/** Keeps the views' picture in step with the graph. */
+import { create } from 'zustand';
+import { messageOf } from '../api/client';
+import { mainOutput, outputLink, type Link } from '../graph/links';
+import { linkedPort } from '../graph/operators';
+import { own } from '../graph/types';
+import { useEditor, viewedLink, type EditorState } from '../state/editor';
+import { usePreferences } from '../state/workspace';
+import { makeRaster, type Extent, type Raster } from '../view/raster';
+import { extentOf, fetchLayer, paintLayer, sourceOf, type Layer, type Source } from './layers';
+import { Recent } from './recent';
+import { Refiner, type Job } from './refiner';
+
+export interface Picture {
+  extent: Extent;
+  terrain: Raster;
+  /** What was asked for: the terrain itself, or what is draped on it. */
+  layer: Layer;
+  drape?: ImageData;
+}
+
+interface Preview {
+  picture?: Picture;
+  busy: boolean;
+  error?: string;
+}
+
+export const usePreview = create<Preview>(() => ({ busy: false }));
+
+interface Plan {
+  viewed: Source;
+  /** What to drape it on, should it not be terrain. */
+  ground?: Source;
+  /** The graph's colours, when its main output is viewed. */
+  colors?: Source;
+  sides: number[];
+}
+
+const COARSE_SIDE = 128;
+const MIDDLE_SIDE = 384;
+const FLAT = makeRaster(2, 2, new Float32Array(4));
+
+function planFor(state: EditorState, detail: number): Plan | undefined {
+  const { body, describe } = state;
+  const link = viewedLink(state);
+  if (!link) {
+    return undefined;
+  }
+  const source = (of?: Link) => (of && own(body.nodes, of.node) ? sourceOf(state, of) : undefined);
+  const main = mainOutput(body);
+  const colors = Object.values(body.outputs ?? {})
+    .filter((output) => typeof output === 'string' || (output?.role ?? 'color') === 'color')
+    .map(outputLink)
+    .find((output) => linkedPort(body, output, describe)?.type === 'colors');
+  const isMain = main?.node === link.node && main.port === link.port;
+  return {
+    viewed: sourceOf(state, link),
+    ground: isMain ? undefined : source(main),
+    colors: isMain ? source(colors) : undefined,
+    sides: [...[COARSE_SIDE, MIDDLE_SIDE].filter((side) => side < detail), detail],
+  };
+}
+
+const layers = new Recent<Layer>(24);
+
+async function cachedLayer(source: Source, side: number, signal: AbortSignal): Promise<Layer> {
+  const key = `${side} ${source.graph}`;
+  return layers.get(key) ?? layers.set(key, await fetchLayer(source, side, signal));
+}
+
+async function compose(
+  { viewed, ground, colors }: Plan,
+  side: number,
+  signal: AbortSignal,
+): Promise<Picture> {
+  // The viewed node is shown even when the rest of the graph is unfinished.
+  const extra = (source?: Source) =>
+    source && cachedLayer(source, side, signal).catch(() => undefined);
+  const layer = await cachedLayer(viewed, side, signal);
+  const { extent } = layer;
+  if (layer.kind === 'height') {
+    const paint = await extra(colors);
+    return { extent, layer, terrain: layer.raster, drape: paint && paintLayer(paint, side, true) };
+  }
+  const below = await extra(ground);
+  const terrain = below?.kind === 'height' ? below.raster : FLAT;
+  return {
+    extent,
+    layer,
+    terrain,
+    drape: paintLayer(layer, Math.max(side, 512), terrain !== FLAT),
+  };
+}
+
+function jobFor(plan: Plan | undefined, isLatest: () => boolean): Job {
+  // Going back to something seen lately skips the coarse passes.
+  const seen = plan?.sides.findLastIndex((side) => layers.get(`${side} ${plan.viewed.graph}`)) ?? 0;
+  return async (pass, signal) => {
+    if (!plan) {
+      usePreview.setState({ picture: undefined, busy: false, error: undefined });
+      return false;
+    }
+    try {
+      const index = Math.max(0, seen) + pass;
+      const picture = await compose(plan, plan.sides[index], signal);
+      signal.throwIfAborted();
+      const finest = Math.max(...(await extentOf(plan.viewed)).resolution);
+      const more = index + 1 < plan.sides.length && plan.sides[index] < finest;
+      usePreview.setState({ picture, busy: more || !isLatest(), error: undefined });
+      performance.mark('terrain:picture');
+      performance.clearMarks('terrain:picture');
+      return more;
+    } catch (error) {
+      if (isLatest()) {
+        usePreview.setState({ busy: false, error: messageOf(error) });
+      }
+      return false;
+    }
+  };
+}
+
+export function startPreview(): void {
+  const refiner = new Refiner();
+  let latest: string | undefined;
+  const update = () => {
+    const plan = planFor(useEditor.getState(), usePreferences.getState().detail);
+    const key = JSON.stringify(plan);
+    if (key !== latest) {
+      latest = key;
+      usePreview.setState({ busy: true });
+      refiner.submit(jobFor(plan, () => key === latest));
+    }
+  };
+  useEditor.subscribe((state, before) => {
+    if (state.draft !== before.draft) {
+      usePreview.setState({ picture: undefined, error: undefined });
+      latest = 'none';
+    }
+    update();
+  });
+  usePreferences.subscribe(update);
+  update();
+}

@@ -1,0 +1,144 @@
+import { useEffect } from 'react';
+import { Dialog } from './controls/Dialog';
+import { openFromDisk, saveToDisk } from './files/transfer';
+import { formatGraph, parseGraph } from './graph/text';
+import {
+  bypassSelection,
+  copySelection,
+  deleteSelection,
+  openSubgraph,
+  paste,
+  reseed,
+} from './state/actions';
+import { goTo, redo, select, togglePin, undo, useEditor } from './state/editor';
+import { notify, usePreferences, useWorkspace } from './state/workspace';
+
+/** Whether an event belongs to a dialog or to text being typed. */
+function isTaken({ target }: Event): boolean {
+  const typing = 'textarea, select, input:not([type=range], [type=checkbox], [type=color])';
+  return (
+    (target instanceof Element && target.matches(typing)) ||
+    document.querySelector('dialog[open]') !== null
+  );
+}
+
+/** Binds keys such as "b", "delete" and "mod+shift+z", where mod is Ctrl or Command. */
+export function useShortcuts(bindings: Record<string, () => void>): void {
+  useEffect(() => {
+    const listener = (event: KeyboardEvent) => {
+      const modifiers =
+        event.ctrlKey || event.metaKey ? `mod+${event.shiftKey ? 'shift+' : ''}` : '';
+      const keys = modifiers + event.key?.toLowerCase();
+      if (
+        Object.hasOwn(bindings, keys) &&
+        !event.defaultPrevented &&
+        !event.altKey &&
+        (!isTaken(event) || keys === 'mod+s')
+      ) {
+        event.preventDefault();
+        bindings[keys]();
+      }
+    };
+    addEventListener('keydown', listener);
+    return () => removeEventListener('keydown', listener);
+  });
+}
+
+function stepOut(): void {
+  const { selection, path } = useEditor.getState();
+  if (useWorkspace.getState().drawing) {
+    useWorkspace.setState({ drawing: false });
+  } else if (selection.length > 0 || path.length === 0) {
+    select([]);
+  } else {
+    goTo(path.slice(0, -1), path.slice(-1));
+  }
+}
+
+function onClipboard(event: ClipboardEvent): void {
+  if (isTaken(event)) {
+    return;
+  }
+  if (event.type === 'paste') {
+    try {
+      paste(parseGraph(event.clipboardData!.getData('text')));
+    } catch {
+      notify('The clipboard holds no nodes.', true);
+    }
+  } else if (useEditor.getState().selection.length > 0 && !getSelection()?.toString()) {
+    event.preventDefault();
+    event.clipboardData!.setData('text/plain', formatGraph(copySelection()));
+    if (event.type === 'cut') {
+      deleteSelection();
+    }
+  }
+}
+
+export function useEditorShortcuts(): void {
+  useShortcuts({
+    'mod+z': undo,
+    'mod+shift+z': redo,
+    'mod+y': redo,
+    'mod+s': saveToDisk,
+    'mod+o': openFromDisk,
+    'mod+e': () => useWorkspace.setState({ dialog: 'export' }),
+    'mod+a': () => select(Object.keys(useEditor.getState().body.nodes ?? {})),
+    'mod+d': () => paste(copySelection()),
+    delete: deleteSelection,
+    backspace: deleteSelection,
+    escape: stepOut,
+    b: bypassSelection,
+    p: togglePin,
+    o: () => openSubgraph(useEditor.getState().selection[0]),
+    r: reseed,
+    t: () => useWorkspace.setState(({ showText }) => ({ showText: !showText })),
+    1: () => usePreferences.setState({ mode: '3d' }),
+    2: () => usePreferences.setState({ mode: '2d' }),
+    3: () => usePreferences.setState({ mode: 'both' }),
+    '?': () => useWorkspace.setState({ dialog: 'shortcuts' }),
+  });
+  useEffect(() => {
+    const controller = new AbortController();
+    for (const type of ['copy', 'cut', 'paste'] as const) {
+      document.addEventListener(type, onClipboard, { signal: controller.signal });
+    }
+    return () => controller.abort();
+  }, []);
+}
+
+const HELP = [
+  ['A', 'Add a node after the selected node, or on the selected wire'],
+  ['Delete', 'Remove the selection and close the gap'],
+  ['B', 'Bypass'],
+  ['P', 'Pin the view to the selected node'],
+  ['O', 'Open a subgraph or landform'],
+  ['Esc', 'Stop drawing, deselect, or leave a subgraph'],
+  ['R', 'New seed for the whole graph'],
+  ['L / F', 'Arrange the nodes / fit them in view'],
+  ['1 / 2 / 3', '3D view / map / both'],
+  ['T', 'Edit as JSON'],
+  ['Shift drag', 'Select several nodes'],
+  ['Ctrl A', 'Select all'],
+  ['Ctrl C / X / V / D', 'Copy / cut / paste / duplicate'],
+  ['Ctrl Z / Y', 'Undo / redo'],
+  ['Ctrl O / S / E', 'Open / save / export'],
+];
+
+export function ShortcutsDialog({ onClose }: { onClose: () => void }) {
+  return (
+    <Dialog title="Keyboard shortcuts" onClose={onClose}>
+      <table className="shortcuts">
+        <tbody>
+          {HELP.map(([keys, does]) => (
+            <tr key={keys}>
+              <th>
+                <kbd>{keys}</kbd>
+              </th>
+              <td>{does}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Dialog>
+  );
+}

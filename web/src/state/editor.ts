@@ -1,0 +1,183 @@
+/** The open graph, its history, and what is selected in it. */
+import { produce } from 'immer';
+import { create } from 'zustand';
+import type { Catalogue } from '../api/catalogue';
+import { moveNode } from '../graph/edits';
+import { bodiesAlong } from '../graph/extract';
+import { positionsOf, storedPosition } from '../graph/layout';
+import { mainOutput, type Link } from '../graph/links';
+import { describer, type Describe } from '../graph/operators';
+import { emptyGraph, own, type Body, type Graph } from '../graph/types';
+
+interface Place {
+  graph: Graph;
+  /** The subgraph instances that were opened, outermost first. */
+  path: string[];
+  selection: string[];
+}
+
+export interface EditorState extends Place {
+  catalogue: Catalogue;
+  describe: Describe;
+  /** The graph, or the subgraph that `path` leads to. */
+  body: Body;
+  /** Names the autosave; absent on the start screen. */
+  draft?: string;
+  name: string;
+  past: Place[];
+  future: Place[];
+  /** A port of the selected node, if one other than its first was picked. */
+  port?: string;
+  pinned?: Link;
+}
+
+const MOST_UNDO_STEPS = 500;
+
+export const useEditor = create<EditorState>(() => ({
+  catalogue: new Map(),
+  describe: describer(new Map(), {}),
+  graph: emptyGraph(),
+  body: {},
+  name: '',
+  path: [],
+  selection: [],
+  past: [],
+  future: [],
+}));
+
+/** Edits with this key join the last undo step. */
+let gesture: string | undefined;
+
+export function endGesture(): void {
+  gesture = undefined;
+}
+
+function placeOf({ graph, path, selection }: Place): Place {
+  return { graph, path, selection };
+}
+
+/** Applies a change, and drops whatever then refers to something that is gone. */
+function commit(change: Partial<EditorState>): void {
+  const before = useEditor.getState();
+  const next = { ...before, ...change };
+  if (next.graph.subgraphs !== before.graph.subgraphs || next.catalogue !== before.catalogue) {
+    next.describe = describer(next.catalogue, next.graph.subgraphs);
+  }
+  const bodies = bodiesAlong(next.graph, next.path, next.describe);
+  next.body = bodies.at(-1)!;
+  if (bodies.length <= next.path.length) {
+    next.path = next.path.slice(0, bodies.length - 1);
+  }
+  const exists = (name: string) => own(next.body.nodes, name) !== undefined;
+  if (!next.selection.every(exists)) {
+    next.selection = next.selection.filter(exists);
+  }
+  if (next.pinned && (next.path !== before.path || !exists(next.pinned.node))) {
+    next.pinned = undefined;
+  }
+  if (next.selection.at(-1) !== before.selection.at(-1) && !('port' in change)) {
+    next.port = undefined;
+  }
+  useEditor.setState(next);
+}
+
+export function setCatalogue(catalogue: Catalogue): void {
+  commit({ catalogue });
+}
+
+export function openGraph(graph: Graph, name: string, draft: string | undefined): void {
+  endGesture();
+  commit({ graph, name, draft, path: [], selection: [], past: [], future: [], pinned: undefined });
+}
+
+/** Makes `graph` the document, as one step that can be undone. */
+export function replaceGraph(graph: Graph, key?: string, selection?: string[]): void {
+  const state = useEditor.getState();
+  const joins = key !== undefined && key === gesture;
+  gesture = key;
+  const past = joins ? state.past : [...state.past.slice(1 - MOST_UNDO_STEPS), placeOf(state)];
+  commit({ graph, past, future: [], selection: selection ?? state.selection });
+}
+
+/** The operator whose definition is open, if the canvas shows a subgraph. */
+export function openedOperator({ graph, path, describe }: EditorState): string | undefined {
+  return bodiesAlong(graph, path, describe).at(-2)?.nodes![path.at(-1)!].op;
+}
+
+/** Alters drafts. It may return a list of nodes to select. */
+export type Recipe = (body: Body, describe: Describe, graph: Graph) => unknown;
+
+/** Edits the open body. Consecutive edits with the same `key` undo together. */
+export function edit(recipe: Recipe, key?: string): void {
+  const state = useEditor.getState();
+  const opened = openedOperator(state);
+  let result: unknown;
+  // Automatic positions are fixed by the first edit, or each new wire would shuffle the nodes.
+  const placed = produce(state.body, (body) => {
+    if (!Object.values(state.body.nodes ?? {}).every(storedPosition)) {
+      positionsOf(state.body, state.describe).forEach((at, name) => moveNode(body, name, at));
+    }
+  });
+  // Editing a built-in landform copies it into the graph, where it shadows the original.
+  const start: Graph =
+    opened === undefined
+      ? placed
+      : { ...state.graph, subgraphs: { ...state.graph.subgraphs, [opened]: placed } };
+  const graph = produce(start, (draft) => {
+    result = recipe(
+      opened === undefined ? draft : (draft.subgraphs![opened] as Body),
+      state.describe,
+      draft,
+    );
+  });
+  if (graph !== start) {
+    replaceGraph(graph, key, Array.isArray(result) ? result : undefined);
+  }
+}
+
+export function undo(): void {
+  const state = useEditor.getState();
+  if (state.past.length > 0) {
+    endGesture();
+    commit({
+      ...state.past.at(-1),
+      past: state.past.slice(0, -1),
+      future: [...state.future, placeOf(state)],
+    });
+  }
+}
+
+export function redo(): void {
+  const state = useEditor.getState();
+  if (state.future.length > 0) {
+    endGesture();
+    commit({
+      ...state.future.at(-1),
+      past: [...state.past, placeOf(state)],
+      future: state.future.slice(0, -1),
+    });
+  }
+}
+
+export function select(selection: string[], port?: string): void {
+  commit({ selection, port });
+}
+
+export function goTo(path: string[], selection: string[] = []): void {
+  commit({ path, selection });
+}
+
+/** The pinned port, else the selected one, else the main output. */
+export function viewedLink({ body, pinned, selection, port }: EditorState): Link | undefined {
+  const selected = selection.length === 1 ? { node: selection[0], port } : undefined;
+  const link = pinned ?? selected ?? mainOutput(body);
+  return link && own(body.nodes, link.node) ? link : undefined;
+}
+
+export function togglePin(): void {
+  const state = useEditor.getState();
+  const other = state.selection.length === 1 && state.selection[0] !== state.pinned?.node;
+  commit({
+    pinned: state.pinned && !other ? undefined : viewedLink({ ...state, pinned: undefined }),
+  });
+}

@@ -1,0 +1,209 @@
+/** Handles on the map, made from the types of the selected node's settings. */
+import type { Operator } from '../api/catalogue';
+import { movable } from '../controls/dragging';
+import { upstream } from '../graph/links';
+import { isObject, isVec2, type GraphNode, type Vec2 } from '../graph/types';
+import { edit, useEditor } from '../state/editor';
+
+export interface Projection {
+  toPixels(metres: Vec2): Vec2;
+  /** Rounded to about a pixel, so that the graph holds no long fractions. */
+  toMetres(pixels: Vec2): Vec2;
+  metresPerPixel: number;
+}
+
+interface Props {
+  name: string;
+  node: GraphNode;
+  operator: Operator;
+  map: Projection;
+}
+
+const MOST_HANDLES = 500;
+
+function change(name: string, key: string, value: unknown): void {
+  edit((body) => void (body.nodes![name][key] = value), `${name}/${key}`);
+}
+
+function valueOf({ node, operator }: Props, key: string): unknown {
+  return node[key] ?? operator.settings.find(({ name }) => name === key)?.default;
+}
+
+function placeOf(point: unknown): Vec2 | undefined {
+  const place = Array.isArray(point) ? point.slice(0, 2) : isObject(point) && [point.x, point.y];
+  return isVec2(place) ? place : undefined;
+}
+
+function movedTo(point: unknown, [x, y]: Vec2): unknown {
+  return Array.isArray(point) ? [x, y, ...point.slice(2)] : { ...(point as object), x, y };
+}
+
+/** Adds a point to the selected node. Returns false if it holds none. */
+export function appendPoint(point: Vec2): boolean {
+  const { body, selection, describe } = useEditor.getState();
+  const node = selection.length === 1 ? body.nodes![selection[0]] : undefined;
+  const key = node && describe(node).settings.find(({ type }) => type === 'points')?.name;
+  const points = key && (node[key] ?? []);
+  if (key && Array.isArray(points)) {
+    change(selection[0], key, [...points, point]);
+  }
+  return Array.isArray(points);
+}
+
+function Handle({
+  at,
+  map,
+  label,
+  onMove,
+  onRemove,
+  r = 6,
+}: {
+  at: Vec2;
+  map: Projection;
+  label: string;
+  onMove: (to: Vec2) => void;
+  onRemove?: () => void;
+  r?: number;
+}) {
+  const [x, y] = map.toPixels(at);
+  return (
+    <circle
+      className="handle"
+      cx={x}
+      cy={y}
+      r={r}
+      {...movable(label, ([dx, dy]) => onMove(map.toMetres([x + dx, y + dy])), onRemove)}
+    />
+  );
+}
+
+function PointHandles({ setting, ...props }: Props & { setting: string }) {
+  const { name, operator, map } = props;
+  const points = valueOf(props, setting);
+  if (!Array.isArray(points) || !points.every(placeOf)) {
+    return null;
+  }
+  const places = points.map((point) => placeOf(point)!);
+  const isPath = operator.settings.some((other) => other.name === 'closed');
+  const Outline = valueOf(props, 'closed') === true ? 'polygon' : 'polyline';
+  const set = (next: unknown[]) => change(name, setting, next);
+  const shown = points.length <= MOST_HANDLES ? places : [];
+  return (
+    <g>
+      {isPath && (
+        <Outline
+          className="outline"
+          points={places.map((place) => map.toPixels(place).join()).join(' ')}
+        />
+      )}
+      {isPath &&
+        shown
+          .slice(1)
+          .map(([x, y], index) => (
+            <Handle
+              key={index}
+              at={[(x + places[index][0]) / 2, (y + places[index][1]) / 2]}
+              map={map}
+              r={3.5}
+              label={`New point after point ${index + 1} of ${name}`}
+              onMove={(to) => set(points.toSpliced(index + 1, 0, to))}
+            />
+          ))}
+      {shown.map((place, index) => (
+        <Handle
+          key={index}
+          at={place}
+          map={map}
+          label={`Point ${index + 1} of ${name}`}
+          onMove={(to) => set(points.with(index, movedTo(points[index], to)))}
+          onRemove={() => set(points.toSpliced(index, 1))}
+        />
+      ))}
+    </g>
+  );
+}
+
+/** A position's handle, and around it the node's `radius` or `size`. */
+function ShapeHandles({ setting, ...props }: Props & { setting: string }) {
+  const { name, map } = props;
+  const center = valueOf(props, setting);
+  if (!isVec2(center)) {
+    return null;
+  }
+  const [radius, given] =
+    setting === 'center' ? [valueOf(props, 'radius'), valueOf(props, 'size')] : [];
+  const size = typeof given === 'number' ? [given, given] : given;
+  const degrees = Number(valueOf(props, 'rotation')) || 0;
+  const [cos, sin] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];
+  const [cx, cy] = map.toPixels(center);
+  const length = (metres: number) =>
+    Number(Math.max(Math.abs(metres), map.metresPerPixel).toPrecision(3));
+  const resize = ([x, y]: Vec2) => {
+    const [east, north] = [x - center[0], y - center[1]];
+    change(name, 'size', [
+      length(2 * (east * cos - north * sin)),
+      length(2 * (east * sin + north * cos)),
+    ]);
+  };
+  return (
+    <g>
+      {typeof radius === 'number' && (
+        <>
+          <circle className="outline" cx={cx} cy={cy} r={Math.abs(radius) / map.metresPerPixel} />
+          <Handle
+            at={[center[0] + radius, center[1]]}
+            map={map}
+            label={`Radius of ${name}`}
+            onMove={([x, y]) =>
+              change(name, 'radius', length(Math.hypot(x - center[0], y - center[1])))
+            }
+          />
+        </>
+      )}
+      {isVec2(size) && (
+        <>
+          <path
+            className="outline"
+            vectorEffect="non-scaling-stroke"
+            d="M-.5-.5h1v1h-1z"
+            transform={`translate(${cx} ${cy}) rotate(${degrees}) scale(${size.map((side) => side / map.metresPerPixel)})`}
+          />
+          <Handle
+            at={[
+              center[0] + (size[0] * cos + size[1] * sin) / 2,
+              center[1] + (size[1] * cos - size[0] * sin) / 2,
+            ]}
+            map={map}
+            label={`Size of ${name}`}
+            onMove={resize}
+          />
+        </>
+      )}
+      <Handle
+        at={center}
+        map={map}
+        label={`Move ${setting} of ${name}`}
+        onMove={(to) => change(name, setting, to)}
+      />
+    </g>
+  );
+}
+
+/** Paths upstream of the selection show too, so that one can be dragged while its effect is in view. */
+export function Handles({ map }: { map: Projection }) {
+  const { body, selection, describe } = useEditor();
+  return [...upstream(body, selection)].flatMap((name) => {
+    const node = body.nodes![name];
+    const props = { name, node, operator: describe(node), map };
+    return props.operator.settings.map(({ name: setting, type }) => {
+      const key = `${name}.${setting}`;
+      if (type === 'points') {
+        return <PointHandles key={key} setting={setting} {...props} />;
+      }
+      return (
+        type === 'position' &&
+        selection.includes(name) && <ShapeHandles key={key} setting={setting} {...props} />
+      );
+    });
+  });
+}

@@ -1,0 +1,159 @@
+import { LoaderCircle, Pin, Sun } from 'lucide-react';
+import { useMemo } from 'react';
+import type { Setting } from '../api/catalogue';
+import { IconButton } from '../controls/IconButton';
+import { Slider } from '../controls/NumberField';
+import { formatNumber } from '../controls/numbers';
+import { formatLink } from '../graph/links';
+import { usePreview } from '../live/preview';
+import { togglePin, useEditor, viewedLink } from '../state/editor';
+import { usePreferences, useWorkspace, type ViewMode } from '../state/workspace';
+import { histogram, type Raster } from './raster';
+import { View2D } from './View2D';
+import { View3D } from './View3D';
+
+const MODES: [ViewMode, string][] = [
+  ['3d', '3D'],
+  ['2d', 'Map'],
+  ['both', 'Both'],
+];
+const BINS = 48;
+const SLIDERS: [key: 'sunBearing' | 'sunHeight' | 'exaggeration', Setting][] = [
+  ['sunBearing', { name: 'Sun bearing', type: 'integer', unit: '°', min: 0, max: 360 }],
+  ['sunHeight', { name: 'Sun height', type: 'integer', unit: '°', min: 3, max: 85 }],
+  ['exaggeration', { name: 'Exaggeration', type: 'number', unit: '×', min: 0.25, max: 8 }],
+];
+
+function Histogram({ raster, unit }: { raster: Raster; unit: string }) {
+  const bars = useMemo(() => {
+    // Roots keep the rest visible beside a flat sea floor's one tall bar.
+    const counts = histogram(raster, BINS).map(Math.sqrt);
+    const most = Math.max(1, ...counts);
+    return counts.map((count, bin) => `M${bin} 1h.8v${-count / most}h-.8z`).join('');
+  }, [raster]);
+  return (
+    <figure className="pill histogram" aria-label="Histogram">
+      <span>{formatNumber(raster.min)}</span>
+      <svg viewBox={`0 0 ${BINS} 1`} preserveAspectRatio="none" aria-hidden>
+        <path d={bars} />
+      </svg>
+      <span>{formatNumber(raster.max, unit)}</span>
+    </figure>
+  );
+}
+
+function LookMenu() {
+  const look = usePreferences();
+  const toggle = (key: 'water' | 'natural', label: string) => (
+    <label>
+      {label}
+      <input
+        type="checkbox"
+        role="switch"
+        checked={look[key]}
+        onChange={() => usePreferences.setState({ [key]: !look[key] })}
+      />
+    </label>
+  );
+  return (
+    <>
+      <IconButton icon={Sun} label="Light and detail" popoverTarget="look" />
+      <div id="look" popover="auto">
+        {SLIDERS.map(([key, setting]) => (
+          <label key={key}>
+            {setting.name}
+            <Slider
+              label={setting.name}
+              setting={setting}
+              value={look[key]}
+              onChange={(value) => usePreferences.setState({ [key]: value })}
+            />
+            <span className="quiet">
+              {look[key]}
+              {setting.unit}
+            </span>
+          </label>
+        ))}
+        {toggle('water', 'Water')}
+        {toggle('natural', 'Natural colour')}
+        <label>
+          Preview detail
+          <select
+            value={look.detail}
+            onChange={(event) => usePreferences.setState({ detail: Number(event.target.value) })}
+          >
+            {[128, 256, 512, 1024, 2048].map((side) => (
+              <option key={side} value={side}>
+                {side} samples
+              </option>
+            ))}
+          </select>
+        </label>
+      </div>
+    </>
+  );
+}
+
+function Status() {
+  const { picture, busy } = usePreview();
+  const pinned = useEditor((state) => state.pinned !== undefined);
+  const viewed = useEditor((state) => {
+    const link = viewedLink(state);
+    return link && formatLink(link).slice(1);
+  });
+  return (
+    viewed && (
+      <div className="pill status" data-busy={busy}>
+        <IconButton
+          icon={Pin}
+          label={pinned ? 'Unpin the view' : 'Pin this view'}
+          shortcut="P"
+          pressed={pinned}
+          onClick={() => (pinned ? useEditor.setState({ pinned: undefined }) : togglePin())}
+        />
+        <b>{viewed}</b>
+        {picture && (
+          <span className="quiet">
+            {picture.terrain.columns} × {picture.terrain.rows}
+          </span>
+        )}
+        {busy && <LoaderCircle className="spin" size={14} aria-label="Refining" />}
+      </div>
+    )
+  );
+}
+
+export function Views() {
+  const mode = usePreferences((state) => state.mode);
+  const layer = usePreview((state) => state.picture?.layer);
+  const error = usePreview((state) => state.error);
+  const drawing = useWorkspace((state) => state.drawing);
+  return (
+    <section className="views" aria-label="Views">
+      {mode !== '2d' && <View3D />}
+      {mode !== '3d' && <View2D />}
+      <div className="overlay top">
+        <div className="pill" role="group" aria-label="View">
+          {MODES.map(([key, label]) => (
+            <button
+              key={key}
+              type="button"
+              aria-pressed={mode === key}
+              onClick={() => usePreferences.setState({ mode: key })}
+            >
+              {label}
+            </button>
+          ))}
+          <LookMenu />
+        </div>
+        <Status />
+        {layer && 'raster' in layer && <Histogram raster={layer.raster} unit={layer.unit} />}
+      </div>
+      {error && !drawing && (
+        <p className="view-error" role="alert">
+          {error}
+        </p>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,143 @@
+/** Pictures of rasters, for thumbnails, the map and draping. */
+import type { Vec2 } from '../graph/types';
+import type { Extent, Raster } from './raster';
+
+type Rgb = [number, number, number];
+
+/** Points and paths in metres. */
+export interface Shapes {
+  points: Vec2[];
+  paths: Vec2[][];
+}
+
+function ramp(...stops: Rgb[]): Rgb[] {
+  return Array.from({ length: 256 }, (_, index) => {
+    const place = (index / 255) * (stops.length - 1);
+    const low = Math.min(stops.length - 2, Math.floor(place));
+    return stops[low].map((c, i) => c + (stops[low + 1][i] - c) * (place - low)) as Rgb;
+  });
+}
+
+const LAND = ramp(
+  [104, 142, 92],
+  [156, 168, 108],
+  [186, 164, 118],
+  [164, 146, 132],
+  [244, 244, 246],
+);
+const SEA = ramp([84, 156, 176], [44, 104, 142], [26, 62, 100]);
+const HEAT = ramp([24, 20, 48], [98, 36, 122], [204, 68, 88], [248, 150, 52], [252, 240, 170]);
+const INSIDE = ramp([252, 204, 130], [214, 112, 44]);
+const OUTSIDE = ramp([120, 176, 214], [26, 48, 86]);
+
+function pick(colors: Rgb[], share: number): Rgb {
+  return colors[Math.max(0, Math.min(255, Math.round(share * 255)))];
+}
+
+function put(pixels: Uint8ClampedArray, index: number, color: Rgb, light: number, alpha = 255) {
+  pixels[index * 4] = color[0] * light;
+  pixels[index * 4 + 1] = color[1] * light;
+  pixels[index * 4 + 2] = color[2] * light;
+  pixels[index * 4 + 3] = alpha;
+}
+
+/** Height tints under light from the north-west, with blue below `sea`. */
+export function paintRelief(raster: Raster, extent: Extent, sea = -Infinity): ImageData {
+  const { columns, rows, values, min, max } = raster;
+  const image = new ImageData(columns, rows);
+  const shore = Math.max(min, sea);
+  // Gentle terrain is steepened, or it would show no form.
+  const lift = Math.max(1, (0.08 * Math.max(...extent.size)) / (max - min || 1));
+  const perColumn = (lift * columns) / extent.size[0] / 2;
+  const perRow = (lift * rows) / extent.size[1] / 2;
+  for (let y = 0, at = 0; y < rows; y++) {
+    for (let x = 0; x < columns; x++, at++) {
+      const height = values[at];
+      const east =
+        (values[x + 1 < columns ? at + 1 : at] - values[x > 0 ? at - 1 : at]) * perColumn || 0;
+      const south =
+        (values[y + 1 < rows ? at + columns : at] - values[y > 0 ? at - columns : at]) * perRow ||
+        0;
+      const lit = Math.max(
+        0,
+        (0.707 + 0.5 * (east + south)) / Math.sqrt(1 + east * east + south * south),
+      );
+      if (height < sea) {
+        put(image.data, at, pick(SEA, (sea - height) / (sea - min)), 0.85 + 0.2 * lit);
+      } else if (Number.isFinite(height)) {
+        put(image.data, at, pick(LAND, (height - shore) / (max - shore || 1)), 0.3 + 0.85 * lit);
+      }
+    }
+  }
+  return image;
+}
+
+/** Whether a few samples dwarf the rest, as drainage areas do, so that only a log scale shows them. */
+export function isHeavyTailed({ values, min, max }: Raster): boolean {
+  let high = 0;
+  for (let i = 0; i < values.length; i++) {
+    high += Number(values[i] > max * 0.02);
+  }
+  return min >= 0 && max > 1000 && high < values.length * 0.1;
+}
+
+/** False colour. As a `drape`, low values let the terrain show through. */
+export function paintValues(raster: Raster, drape: boolean): ImageData {
+  const { columns, rows, values, min, max } = raster;
+  const image = new ImageData(columns, rows);
+  const floor = Math.max(min, max * 1e-5);
+  const logarithmic = isHeavyTailed(raster);
+  const signed = min < 0 && max > 0;
+  for (let at = 0; at < values.length; at++) {
+    const value = values[at];
+    if (!Number.isFinite(value)) {
+      continue;
+    }
+    if (signed) {
+      put(
+        image.data,
+        at,
+        value < 0 ? pick(INSIDE, value / min) : pick(OUTSIDE, value / max),
+        1,
+        drape ? 215 : 255,
+      );
+      continue;
+    }
+    const linear = max > min ? (value - min) / (max - min) : Math.min(1, Math.abs(value));
+    const share = logarithmic
+      ? Math.log(Math.max(value, floor) / floor) / Math.log(max / floor)
+      : linear;
+    put(image.data, at, pick(HEAT, share), 1, drape ? Math.min(235, 40 + share * 700) : 255);
+  }
+  return image;
+}
+
+export function paintShapes(
+  { points, paths }: Shapes,
+  { center, size }: Extent,
+  side: number,
+): ImageData {
+  const context = new OffscreenCanvas(side, side).getContext('2d', { willReadFrequently: true })!;
+  const place = ([x, y]: Vec2): Vec2 => [
+    ((x - center[0]) / size[0] + 0.5) * side,
+    (0.5 - (y - center[1]) / size[1]) * side,
+  ];
+  const width = Math.max(1.5, side / 300);
+  context.strokeStyle = context.fillStyle = '#ffb454';
+  context.lineWidth = width;
+  for (const path of paths) {
+    context.beginPath();
+    path.forEach((point) => context.lineTo(...place(point)));
+    context.stroke();
+  }
+  for (const [x, y] of points.map(place)) {
+    context.fillRect(x - width / 2, y - width / 2, width, width);
+  }
+  return context.getImageData(0, 0, side, side);
+}
+
+export function toCanvas(image: ImageData): OffscreenCanvas {
+  const canvas = new OffscreenCanvas(image.width, image.height);
+  canvas.getContext('2d')!.putImageData(image, 0, 0);
+  return canvas;
+}

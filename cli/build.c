@@ -31,6 +31,13 @@ static terrain_export_options export_options(const arguments *given, build_path 
         .select = given->select,
         .format = given->format,
         .range = given->has_range ? given->range : NULL,
+        .preset = given->preset,
+        .mesh_error = given->mesh_error,
+        .tile_columns = given->tiles[0],
+        .tile_rows = given->tiles[1],
+        .shard = given->shard,
+        .shard_count = given->shard_count,
+        .resume = given->resume,
     };
 }
 

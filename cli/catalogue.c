@@ -59,7 +59,7 @@ static void print_operator(const json_t *entry)
            member_number(entry, "revision"), member_text(entry, "stability"));
     print_members("Settings", json_object_get(entry, "settings"));
     print_members("Ports", json_object_get(entry, "ports"));
-    const json_t *subgraph = json_object_get(entry, "subgraph");
+    const json_t *subgraph = json_object_get(entry, "source");
     if (subgraph) {
         puts("\nTo change it, copy this into a graph's \"subgraphs\":");
         json_dumpf(subgraph, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
@@ -88,7 +88,7 @@ int command_ops(const arguments *given, const char *operand)
     if (operand) {
         print_operator(catalogue);
     } else {
-        print_list(json_object_get(catalogue, "operators"));
+        print_list(catalogue);
     }
     json_decref(catalogue);
     return EXIT_DONE;

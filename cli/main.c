@@ -11,13 +11,19 @@ static const char USAGE[] =
     "usage: terrainc GRAPH.json [options]   build GRAPH.png, and GRAPH-NAME.png for other outputs\n"
     "  -o, --output PATH       a file, whose extension picks the format; a folder/; or -\n"
     "  --select NAME           one output, or @node.port\n"
-    "  --format NAME           png png8 r16 raw f32 terrain-rgb terrarium\n"
+    "  --format NAME           png png8 r16 raw f32 tif exr exr-rgb asc terrain-rgb terrarium\n"
+    "                          glb obj stl; csv geojson for shapes\n"
+    "  --mesh-error METRES     simplify a mesh while it stays this close to every sample\n"
     "  -r, --resolution SIZE   N, WxH, or a multiple such as 4x\n"
     "  --seed N                replaces the graph's seed\n"
     "  --seeds A:B             one build for each; {seed} in the path stands for it\n"
     "  --set NAME=VALUE        replaces a parameter\n"
     "  --range LO:HI           the heights of an integer format's lowest and highest codes\n"
     "  --window X,Y,W,H        samples of the world's lattice, from its north-west one\n"
+    "  --preset NAME           unreal, unity, terrain3d, blender, mujoco or gazebo\n"
+    "  --tiles CxR             split into NAME_x0_y0 and so on, from the north-west\n"
+    "  --shard I/N|auto        only this worker's tiles; auto reads Slurm's or MPI's variables\n"
+    "  --resume                keep the finished tiles of the same build\n"
     "  --device NAME           cpu, gpu, an index or part of a name; also TERRAIN_DEVICE\n"
     "  --exact                 never use a device whose last bits differ\n"
     "  --memory SIZE           the most that evaluation may hold, as in 512M\n"
@@ -27,6 +33,7 @@ static const char USAGE[] =
     "  -q, --quiet             only warnings and errors\n"
     "\n"
     "terrainc check GRAPH.json      validate and estimate the cost; needs no device\n"
+    "terrainc merge DIR             verify a tiled build; write its sidecar and a GDAL .vrt\n"
     "terrainc ops [NAME] [--json]   list the operators, or describe one\n"
     "terrainc schema                JSON Schema of the graph format\n"
     "terrainc --version\n"
@@ -45,6 +52,7 @@ static const command_entry build = {"a build", command_build, "a graph file", tr
 
 static const command_entry commands[] = {
     {"check", command_check, "a graph file", true},
+    {"merge", command_merge, "a folder", true},
     {"ops", command_ops, "an operator's name"},
     {"schema", command_schema},
 };

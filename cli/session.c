@@ -38,6 +38,16 @@ static void read_standard_input(session *self)
     fclose(text);
 }
 
+// An export would interpolate to the preset's layout; loading with it lets erosion run on the very
+// samples that are written.
+static const char *layout_for(const char *preset)
+{
+    if (!preset) {
+        return NULL;
+    }
+    return strcasecmp(preset, "terrain3d") == 0 ? "cell" : "vertex";
+}
+
 terrain_graph *session_load(session *self, int64_t seed, terrain_error **error)
 {
     const arguments *given = self->given;
@@ -45,6 +55,7 @@ terrain_graph *session_load(session *self, int64_t seed, terrain_error **error)
         .size = sizeof options,
         .seed = given->has_seed ? &(uint32_t){(uint32_t)seed} : NULL,
         .resolution = given->resolution,
+        .layout = layout_for(given->preset),
         .params = given->params,
         .param_count = given->param_count,
         .observer = progress_observer(&self->progress),

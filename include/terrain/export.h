@@ -27,9 +27,28 @@ typedef struct terrain_export_options {
     /* In a folder, "height" is written as NAME.png and other outputs as NAME-OUTPUT.png. Default:
      * the graph's file name without its extension, else "terrain". */
     const char *name;
+    /* "unreal", "unity", "terrain3d", "blender", "mujoco" or "gazebo": fills a folder with that
+     * tool's layout and formats, and a sidecar of the numbers to enter. The report's "instructions"
+     * give them in words. */
+    const char *preset;
+    /* How far above or below any sample a mesh may lie, in metres. Default: a vertex for each. */
+    double mesh_error;
+    /* Splits each file into NAME_x0_y0 and so on, from the north-west. With vertex layout the tiles
+     * share their edges. */
+    int64_t tile_columns, tile_rows;
+    /* Writes only every `shard_count`th tile, from tile `shard`. Finish with terrain_merge(). */
+    int64_t shard, shard_count;
+    /* Keeps the tiles that an earlier call of the same build finished. */
+    bool resume;
 } terrain_export_options;
 
 TERRAIN_API bool terrain_export(terrain_context *context, const terrain_graph *graph,
                                 const terrain_export_options *options, terrain_error **error);
+
+/* Verifies every tile of the builds in `folder`, and writes their sidecars and GDAL mosaics. The
+ * error names each tile that is missing, damaged or from another build. Returns a report as
+ * terrain_export() does. It needs no device. */
+TERRAIN_API char *terrain_merge(const char *folder, const terrain_observer *observer,
+                                terrain_error **error);
 
 #endif

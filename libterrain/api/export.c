@@ -1,6 +1,7 @@
 #include "export/export.h"
 #include "api/options.h"
 #include "api/request.h"
+#include "export/merge.h"
 
 bool terrain_export(terrain_context *context, const terrain_graph *document,
                     const terrain_export_options *given, terrain_error **error)
@@ -26,4 +27,13 @@ bool terrain_export(terrain_context *context, const terrain_graph *document,
               export_graph(context, source, area, &options, error);
     graph_release(source);
     return ok;
+}
+
+char *terrain_merge(const char *folder, const terrain_observer *observer, terrain_error **error)
+{
+    if (!folder || !*folder) {
+        fail(error, TERRAIN_BAD_INPUT, "merging needs a folder");
+        return NULL;
+    }
+    return merge_folder(folder, observer, error);
 }

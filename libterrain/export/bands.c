@@ -20,11 +20,18 @@ bool bands_must_measure(const export_job *job)
     return false;
 }
 
+static int floats_read(const export_layer *layer)
+{
+    return layer->conversion == CONVERT_NOTHING ? layer->channels : 4;
+}
+
 static int64_t choose_band_rows(const export_job *job, window largest)
 {
     double row_bytes = 0;
     for (size_t i = 0; i < job->layers.count; i++) {
-        row_bytes += (double)largest.columns * job->layers.items[i].channels * sizeof(float);
+        const export_layer *layer = &job->layers.items[i];
+        int floats = floats_read(layer) + (layer->texture.node ? 4 : 0);
+        row_bytes += (double)largest.columns * floats * sizeof(float);
     }
     double budget = fmin((double)evaluation_memory(job->evaluation) / 4, MOST_BYTES);
     double affordable = fmax(1, fmin(budget / row_bytes, (double)largest.rows));
@@ -56,8 +63,11 @@ bool bands_prepare(export_job *job, window largest, terrain_error **error)
     size_t samples = (size_t)(job->band_rows * largest.columns);
     for (size_t i = 0; i < job->layers.count; i++) {
         export_layer *layer = &job->layers.items[i];
-        layer->samples = allocate_samples(samples * layer->channels * sizeof(float));
-        if (!layer->samples) {
+        layer->samples = allocate_samples(samples * floats_read(layer) * sizeof(float));
+        if (layer->texture.node) {
+            layer->texture_samples = allocate_samples(samples * 4 * sizeof(float));
+        }
+        if (!layer->samples || (layer->texture.node && !layer->texture_samples)) {
             return fail_no_memory(error);
         }
     }
@@ -69,23 +79,63 @@ int64_t bands_in(const export_job *job, window area)
     return (area.rows + job->band_rows - 1) / job->band_rows;
 }
 
+static size_t list_targets(const export_job *job, evaluation_target *targets)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < job->layers.count; i++) {
+        const export_layer *layer = &job->layers.items[i];
+        bool normals = layer->conversion == CONVERT_TO_NORMAL_MAP;
+        targets[count++] = (evaluation_target){layer->output.link, normals, layer->samples,
+                                               .sample_stride = normals ? 4 * sizeof(float) : 0};
+        if (layer->texture.node) {
+            targets[count++] =
+                (evaluation_target){layer->texture, .samples = layer->texture_samples};
+        }
+    }
+    return count;
+}
+
+static void normals_to_colors(float *samples, size_t count)
+{
+    for (float *pixel = samples; pixel < samples + 4 * count; pixel += 4) {
+        bool is_void = isnan(pixel[0] + pixel[1] + pixel[2]);
+        for (int axis = 0; axis < 3; axis++) {
+            pixel[axis] = (is_void ? (float)(axis == 2) : pixel[axis]) * 0.5f + 0.5f;
+        }
+        pixel[3] = 1;
+    }
+}
+
+static void convert(export_layer *layer, size_t count)
+{
+    float *samples = layer->samples;
+    if (layer->conversion == CONVERT_TO_NORMAL_MAP) {
+        normals_to_colors(samples, count);
+    }
+    for (size_t i = 0; layer->flips_green && i < count; i++) {
+        samples[4 * i + 1] = 1 - samples[4 * i + 1];
+    }
+    for (size_t i = 0; layer->conversion == CONVERT_TO_CHANNEL && i < count; i++) {
+        samples[i] = samples[4 * i + layer->channel];
+    }
+}
+
 bool bands_read(export_job *job, window area, int64_t band, terrain_error **error)
 {
     window part = window_part(area, 0, band * job->band_rows, area.columns, job->band_rows);
     if (window_equal(part, job->held)) {
         return true;
     }
-    evaluation_target *targets = calloc(job->layers.count, sizeof *targets);
+    evaluation_target *targets = calloc(2 * job->layers.count, sizeof *targets);
     if (!targets) {
         return fail_no_memory(error);
     }
-    for (size_t i = 0; i < job->layers.count; i++) {
-        const export_layer *layer = &job->layers.items[i];
-        targets[i] = (evaluation_target){.link = layer->output.link, .samples = layer->samples};
-    }
     job->held = part;
-    bool ok = evaluation_read(job->evaluation, part, targets, job->layers.count, error);
+    bool ok = evaluation_read(job->evaluation, part, targets, list_targets(job, targets), error);
     free(targets);
+    for (size_t i = 0; ok && i < job->layers.count; i++) {
+        convert(&job->layers.items[i], (size_t)window_samples(part));
+    }
     return ok;
 }
 

@@ -1,9 +1,10 @@
 #include "export/files.h"
 
-#include "base/observer.h"
 #include "base/text.h"
 #include "export/bands.h"
 #include "export/destination.h"
+#include "export/place.h"
+#include "export/report.h"
 #include "export/survey.h"
 
 #include <stdlib.h>
@@ -15,7 +16,7 @@ typedef struct {
     raster_writer *writer;
 } open_file;
 
-static raster_layout layout_of(const open_file *file, window area)
+static raster_layout layout_of(const export_job *job, const open_file *file, window area)
 {
     return (raster_layout){
         .name = file->destination.name,
@@ -27,6 +28,9 @@ static raster_layout layout_of(const open_file *file, window area)
         .y = coordinate_to_metres(window_y(area, 0)),
         .spacing_x = lattice_spacing_x(area.lattice),
         .spacing_y = lattice_spacing_y(area.lattice),
+        .place = place_of(&job->source->world, area, file->layer->output.link),
+        .mesh_error = job->options->mesh_error,
+        .textured = file->layer->texture.node != NULL,
     };
 }
 
@@ -44,7 +48,7 @@ static bool begin_file(export_job *job, open_file *file, window area, const char
                           error)) {
         return false;
     }
-    raster_layout layout = layout_of(file, area);
+    raster_layout layout = layout_of(job, file, area);
     file->writer = raster_writer_begin(layer->format, &layout, file->destination.stream, error);
     return file->writer != NULL;
 }
@@ -57,17 +61,46 @@ static bool write_held_band(const export_job *job, open_file *file, terrain_erro
         survey_losses(layer->samples, (size_t)window_samples(held), layer->range, &layer->clipped,
                       &layer->voids);
     }
-    return layer->format->write(file->writer, (raster_band){layer->samples, held.rows}, error);
+    if (!layer->format->south_first) {
+        raster_band band = {layer->samples, held.rows, layer->texture_samples};
+        return layer->format->write(file->writer, band, error);
+    }
+    for (int64_t row = held.rows - 1; row >= 0; row--) {
+        raster_band band = {layer->samples + row * held.columns, 1};
+        if (!layer->format->write(file->writer, band, error)) {
+            return false;
+        }
+    }
+    return true;
 }
 
-static bool write_bands(export_job *job, open_file *files, window area, terrain_error **error)
+static bool any_layer_runs(const export_job *job, bool south_first)
 {
-    for (int64_t band = 0; band < bands_in(job, area); band++) {
-        if (!bands_read(job, area, band, error)) {
+    for (size_t i = 0; i < job->layers.count; i++) {
+        if (job->layers.items[i].format->south_first == south_first) {
+            return true;
+        }
+    }
+    return false;
+}
+
+int files_passes(const export_job *job, window area)
+{
+    return any_layer_runs(job, true) && any_layer_runs(job, false) && bands_in(job, area) > 1 ? 2
+                                                                                              : 1;
+}
+
+static bool write_bands(export_job *job, open_file *files, window area, bool south_first,
+                        terrain_error **error)
+{
+    int64_t bands = any_layer_runs(job, south_first) ? bands_in(job, area) : 0;
+    for (int64_t band = 0; band < bands; band++) {
+        if (!bands_read(job, area, south_first ? bands - 1 - band : band, error)) {
             return false;
         }
         for (size_t i = 0; i < job->layers.count; i++) {
-            if (!write_held_band(job, &files[i], error)) {
+            if (files[i].layer->format->south_first == south_first &&
+                !write_held_band(job, &files[i], error)) {
                 return false;
             }
         }
@@ -78,16 +111,22 @@ static bool write_bands(export_job *job, open_file *files, window area, terrain_
 static bool describe(export_job *job, const open_file *file, window area, terrain_error **error)
 {
     const export_layer *layer = file->layer;
-    json_t *entry = json_pack("{ss ss ss sI sI sI}", "output", layer->output.name, "format",
-                              layer->format->name, "media_type", layer->format->media_type, "bytes",
-                              (json_int_t)file->destination.bytes, "columns",
-                              (json_int_t)area.columns, "rows", (json_int_t)area.rows);
-    json_object_set_new(entry, "path", json_string(file->path));
+    json_t *entry = report_add_file(job->files, file->path, layer->format->name,
+                                    layer->format->media_type, file->destination.bytes, error);
+    if (!entry) {
+        return false;
+    }
+    json_object_update_new(entry,
+                           json_pack("{ss sI sI sI sI sI}", "output", layer->output.name, "layer",
+                                     (json_int_t)(layer - job->layers.items), "column",
+                                     (json_int_t)(area.column - job->area.column), "row",
+                                     (json_int_t)(area.row - job->area.row), "columns",
+                                     (json_int_t)area.columns, "rows", (json_int_t)area.rows));
     if (layer->channels == 1 && layer->format->needs_range) {
         json_object_set_new(entry, "range", json_pack("[ff]", layer->range.low, layer->range.high));
         json_object_set_new(entry, "range_text", json_string(range_text(layer->range).text));
     }
-    return json_array_append_new(job->files, entry) == 0 || fail_no_memory(error);
+    return true;
 }
 
 static bool write_all(export_job *job, open_file *files, window area, const char *suffix,
@@ -99,7 +138,8 @@ static bool write_all(export_job *job, open_file *files, window area, const char
         files[i].layer = &job->layers.items[i];
         ok = begin_file(job, &files[i], area, suffix, error);
     }
-    ok = ok && write_bands(job, files, area, error);
+    ok = ok && write_bands(job, files, area, false, error) &&
+         write_bands(job, files, area, true, error);
     for (size_t i = 0; ok && i < count; i++) {
         ok = raster_writer_finish(files[i].writer, error);
     }
@@ -112,6 +152,9 @@ static bool write_all(export_job *job, open_file *files, window area, const char
 
 bool files_write(export_job *job, window area, const char *suffix, terrain_error **error)
 {
+    if (job->layers.count == 0) {
+        return true;
+    }
     open_file *files = calloc(job->layers.count, sizeof *files);
     if (!files) {
         return fail_no_memory(error);

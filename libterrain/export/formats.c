@@ -6,22 +6,38 @@
 #include <strings.h>
 
 static const raster_format *const formats[] = {
-    &format_png, &format_png8,        &format_r16,       &format_raw,
-    &format_f32, &format_terrain_rgb, &format_terrarium,
+    &format_png,         &format_png8,      &format_r16, &format_raw, &format_f32,
+    &format_terrain_rgb, &format_terrarium, &format_tif, &format_exr, &format_exr_rgb,
+    &format_asc,         &format_glb,       &format_obj, &format_stl,
 };
+
+bool format_is_built(const raster_format *format, terrain_error **error)
+{
+    return format->write ||
+           fail(error, TERRAIN_BAD_INPUT, "this libterrain was built without %s", format->name);
+}
 
 const raster_format *format_find(const char *name, terrain_error **error)
 {
+    name = strcasecmp(name, "tiff") == 0 ? "tif" : name;
     char names[256] = "";
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         if (strcasecmp(name, formats[i]->name) == 0) {
-            return formats[i];
+            return format_is_built(formats[i], error) ? formats[i] : NULL;
         }
         size_t used = strlen(names);
         snprintf(names + used, sizeof names - used, "%s%s", i ? ", " : "", formats[i]->name);
     }
-    fail(error, TERRAIN_BAD_INPUT, "there is no format \"%s\"; the formats are %s", name, names);
+    fail(error, TERRAIN_BAD_INPUT,
+         "there is no format \"%s\"; the formats are %s, and csv and geojson for shapes", name,
+         names);
     return NULL;
+}
+
+const char *path_file_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
 }
 
 const char *path_extension(const char *path)

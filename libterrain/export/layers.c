@@ -1,144 +1,269 @@
 #include "export/layers.h"
 
 #include "export/formats.h"
+#include "export/naming.h"
+#include "export/presets.h"
 
-#include <math.h>
 #include <string.h>
+#include <strings.h>
 
 static const op_port *port_of(const graph_output *output)
 {
     return op_port_at(output->link.node->op, (size_t)output->link.port);
 }
 
-static bool is_height(const graph_output *output)
+// The stated role, or the one that its name and type suggest.
+static output_role role_of(const graph_output *output)
 {
-    return output->role == ROLE_HEIGHT || strcmp(output->name, "height") == 0;
-}
-
-static bool writes_folder(const terrain_export_options *options)
-{
-    return options->path && options->path[strlen(options->path) - 1] == '/';
-}
-
-static bool choose_format(const export_job *job, export_layer *layer, terrain_error **error)
-{
-    const terrain_export_options *options = job->options;
-    const char *name = options->format;
-    if (!name && options->path) {
-        name = path_extension(options->path);
+    const op_port *port = port_of(output);
+    if (port->type == OP_SHAPES) {
+        return ROLE_POINTS;
     }
-    name = name ? name : layer->output.format;
-    layer->format = format_find(name ? name : "png", error);
-    if (layer->format && layer->channels == 4 && !layer->format->takes_colors) {
-        return fail(error, TERRAIN_BAD_INPUT, "\"%s\" is a colour, which %s cannot hold; use png",
-                    layer->output.name, layer->format->name);
+    if (output->role != ROLE_NONE) {
+        return output->role;
     }
-    return layer->format != NULL;
+    if (port->type == OP_COLORS) {
+        bool named = strcmp(output->name, "color") == 0 || strcmp(output->name, "colour") == 0;
+        return named ? ROLE_COLOR : ROLE_NONE;
+    }
+    return strcmp(output->name, "height") == 0 ? ROLE_HEIGHT : ROLE_NONE;
 }
 
-static bool choose_range(const export_job *job, export_layer *layer, const double *given,
+static node_link texture_of(const graph *source)
+{
+    for (size_t i = 0; i < source->output_count; i++) {
+        const graph_output *output = &source->outputs[i];
+        if (role_of(output) == ROLE_COLOR && port_of(output)->type == OP_COLORS) {
+            return output->link;
+        }
+    }
+    return (node_link){0};
+}
+
+static bool choose_range(const export_job *job, export_layer *layer, bool is_main,
                          terrain_error **error)
 {
     const op_port *port = port_of(&layer->output);
-    if (layer->channels == 4) {
+    const double *given = is_main ? job->options->range : NULL;
+    bool stretched = is_main && job->preset && job->preset->stretches;
+    bool is_weight = job->preset && role_of(&layer->output) == ROLE_WEIGHT;
+    if (layer->channels == 4 || layer->conversion == CONVERT_TO_CHANNEL) {
         layer->range = (value_range){0, 1};
     } else if (!layer->format->needs_range) {
         layer->range = layer->format->fixed_range;
     } else if (given) {
         layer->range = (value_range){given[0], given[1]};
-    } else if (layer->output.has_range) {
+    } else if (layer->output.has_range && !stretched) {
         layer->range = (value_range){layer->output.range[0], layer->output.range[1]};
-    } else if (port->min < port->max) {
-        layer->range = (value_range){port->min, port->max};
-    } else if (job->windowed) {
+    } else if ((port->min < port->max || is_weight) && !stretched) {
+        layer->range = is_weight ? (value_range){0, 1} : (value_range){port->min, port->max};
+    } else if ((job->windowed || job->options->shard_count) && !stretched) {
         return fail(error, TERRAIN_BAD_INPUT,
-                    "a part of the world needs a range for \"%s\" as %s, so that all parts share "
-                    "their codes; give --range LO:HI or the output's \"range\", or use f32",
-                    layer->output.name, layer->format->name);
+                    "a window or shard needs a range for \"%s\" as %s, so that all parts share "
+                    "their codes; give %sthe output's \"range\", or use a float format",
+                    layer->output.name, layer->format->name, is_main ? "--range LO:HI or " : "");
     } else {
         layer->measures_range = true;
     }
     return true;
 }
 
-static const char *base_name(export_job *job)
+// `is_main` for a height, and for an output that is written alone.
+static bool add_layer(export_job *job, export_layer layer, bool is_main, terrain_error **error)
 {
-    if (job->options->name) {
-        return job->options->name;
+    if (!format_is_built(layer.format, error)) {
+        return false;
     }
-    const char *name = job->source->name ? job->source->name : "terrain";
-    const char *slash = strrchr(name, '/');
-    name = slash ? slash + 1 : name;
-    const char *extension = path_extension(name);
-    return extension ? job_text(job, "%.*s", (int)(extension - 1 - name), name) : name;
-}
-
-static const char *stem_in_folder(export_job *job, const char *output)
-{
-    const char *base = base_name(job);
-    if (!base || strcmp(output, "height") == 0) {
-        return base ? job_text(job, "%s%s", job->options->path, base) : NULL;
+    if (layer.channels == 4 && !layer.format->takes_colors) {
+        return fail(error, TERRAIN_BAD_INPUT, "\"%s\" is a colour, which %s cannot hold; use png",
+                    layer.output.name, layer.format->name);
     }
-    return job_text(job, "%s%s-%s", job->options->path, base, output + (output[0] == '@'));
-}
-
-static bool choose_path(export_job *job, export_layer *layer, terrain_error **error)
-{
-    const char *path = job->options->path;
-    if (!path) {
-        return true;
+    if (layer.format->takes_texture) {
+        layer.texture = texture_of(job->source);
     }
-    if (writes_folder(job->options)) {
-        layer->stem = stem_in_folder(job, layer->output.name);
-        layer->ending = job_text(job, ".%s", layer->format->extension);
-    } else {
-        const char *extension = path_extension(path);
-        layer->ending = extension ? extension - 1 : path + strlen(path);
-        layer->stem = job_text(job, "%.*s", (int)(layer->ending - path), path);
-    }
-    return (layer->stem && layer->ending) || fail_no_memory(error);
-}
-
-static bool add_output(export_job *job, const graph_output *output, const double *range,
-                       terrain_error **error)
-{
-    if (port_of(output)->type == OP_SHAPES) {
-        return fail(error, TERRAIN_BAD_INPUT, "\"%s\" is shapes, not a raster", output->name);
-    }
-    export_layer layer = {.output = *output,
-                          .channels = port_of(output)->type == OP_COLORS ? 4 : 1};
-    return choose_format(job, &layer, error) && choose_range(job, &layer, range, error) &&
-           choose_path(job, &layer, error) &&
+    return choose_range(job, &layer, is_main, error) && naming_place_layer(job, &layer, error) &&
            (LIST_PUSH(&job->layers, layer) || fail_no_memory(error));
 }
 
-static bool check_options(const terrain_export_options *options, terrain_error **error)
+static export_layer layer_for(const graph_output *output, const raster_format *format)
 {
-    if (!options->path == !options->write || (options->path && !*options->path)) {
-        return fail(error, TERRAIN_BAD_INPUT, "an export needs either a path or a write function");
+    return (export_layer){*output, format, .channels = port_of(output)->type == OP_COLORS ? 4 : 1};
+}
+
+static bool is_shapes_format(const char *name)
+{
+    return strcasecmp(name, "csv") == 0 || strcasecmp(name, "geojson") == 0;
+}
+
+// By the options or the path, or NULL.
+static const char *requested_format(const terrain_export_options *options)
+{
+    return options->format || !options->path ? options->format : path_extension(options->path);
+}
+
+static bool add_shapes(export_job *job, const graph_output *output, bool alone,
+                       terrain_error **error)
+{
+    const char *name = requested_format(job->options);
+    if (!name || !(alone || is_shapes_format(name))) {
+        name = output->format ? output->format : "csv";
     }
-    const double *range = options->range;
-    if (range && !(range[0] < range[1] && isfinite(range[1] - range[0]))) {
-        return fail(error, TERRAIN_BAD_INPUT, "the range %g:%g must be finite and rise", range[0],
-                    range[1]);
+    if (!is_shapes_format(name)) {
+        return fail(error, TERRAIN_BAD_INPUT,
+                    "\"%s\" is shapes, which %s cannot hold; use csv or geojson", output->name,
+                    name);
+    }
+    export_shapes file = {*output, .geojson = strcasecmp(name, "geojson") == 0};
+    return naming_place_shapes(job, &file, error) &&
+           (LIST_PUSH(&job->shapes, file) || fail_no_memory(error));
+}
+
+// Among several outputs, the requested format is for those that it suits.
+static bool suits(const raster_format *format, const graph_output *output)
+{
+    if (port_of(output)->type == OP_COLORS) {
+        return format->takes_colors;
+    }
+    return !format->only_for_heights || role_of(output) == ROLE_HEIGHT;
+}
+
+static bool add_plain(export_job *job, const graph_output *output, bool alone,
+                      terrain_error **error)
+{
+    const char *name = requested_format(job->options);
+    const raster_format *format = NULL;
+    if (name && alone && is_shapes_format(name)) {
+        return fail(error, TERRAIN_BAD_INPUT, "\"%s\" is not shapes, so %s cannot hold it",
+                    output->name, name);
+    }
+    if (name && !is_shapes_format(name)) {
+        format = format_find(name, error);
+        if (!format) {
+            return false;
+        }
+    }
+    if (!format || !(alone || suits(format, output))) {
+        format = format_find(output->format ? output->format : "png", error);
+    }
+    return format && add_layer(job, layer_for(output, format),
+                               alone || role_of(output) == ROLE_HEIGHT, error);
+}
+
+static bool add_preset_height(export_job *job, const graph_output *output, terrain_error **error)
+{
+    const preset *tool = job->preset;
+    const raster_format *format = tool->height_format, *other = tool->other_height_format;
+    const char *name = job->options->format;
+    if (name && other && strcasecmp(name, other->name) == 0) {
+        format = other;
+    } else if (name && !is_shapes_format(name) && strcasecmp(name, format->extension) != 0) {
+        return fail(error, TERRAIN_BAD_INPUT, "%s takes heights as %s%s%s, not %s", tool->name,
+                    format->extension, other ? " or " : "", other ? other->name : "", name);
+    }
+    if (port_of(output)->type != OP_FIELD) {
+        return fail(error, TERRAIN_BAD_INPUT, "a preset's height must be a field; \"%s\" is not",
+                    output->name);
+    }
+    return add_layer(job, layer_for(output, format), true, error) &&
+           (!tool->extra_format ||
+            add_layer(job, layer_for(output, tool->extra_format), true, error));
+}
+
+static bool add_weights(export_job *job, const graph_output *output, terrain_error **error)
+{
+    export_layer layer = layer_for(output, &format_png8);
+    if (layer.channels == 1 || !job->preset->splits_weights) {
+        return add_layer(job, layer, false, error);
+    }
+    layer.channels = 1;
+    layer.conversion = CONVERT_TO_CHANNEL;
+    for (; layer.channel < 4; layer.channel++) {
+        if (!add_layer(job, layer, false, error)) {
+            return false;
+        }
     }
     return true;
 }
 
-bool layers_choose(export_job *job, terrain_error **error)
+// A normal map has green up, unless the node that made it has a setting that says otherwise.
+static bool has_green_down(const node *maker)
 {
-    const terrain_export_options *options = job->options;
-    if (!check_options(options, error)) {
+    int index = op_setting_index(maker->op, "green");
+    const op_setting *setting = index < 0 ? NULL : &maker->op->settings[index];
+    return setting && setting->type == OP_CHOICE &&
+           strcmp(setting->choices[(int)node_number(maker, "green")], "down") == 0;
+}
+
+static bool add_normals(export_job *job, const graph_output *output, terrain_error **error)
+{
+    export_layer layer = layer_for(output, &format_png);
+    bool is_down = layer.channels == 4 && has_green_down(output->link.node);
+    layer.conversion = layer.channels == 1 ? CONVERT_TO_NORMAL_MAP : CONVERT_NOTHING;
+    layer.channels = 4;
+    layer.flips_green = is_down != job->preset->green_down;
+    return add_layer(job, layer, false, error);
+}
+
+static bool add_by_role(export_job *job, const graph_output *output, terrain_error **error)
+{
+    if (port_of(output)->type == OP_SHAPES) {
+        return add_shapes(job, output, false, error);
+    }
+    if (output->role == ROLE_WEIGHT) {
+        return add_weights(job, output, error);
+    }
+    if (output->role == ROLE_NORMAL) {
+        return add_normals(job, output, error);
+    }
+    const raster_format *format = format_find(output->format ? output->format : "png", error);
+    return format && add_layer(job, layer_for(output, format), false, error);
+}
+
+static bool find_preset_height(const export_job *job, graph_output *height, terrain_error **error)
+{
+    const char *select = job->options->select;
+    for (size_t i = 0; !select && i < job->source->output_count; i++) {
+        if (job->source->outputs[i].role == ROLE_HEIGHT) {
+            select = job->source->outputs[i].name;
+        }
+    }
+    return graph_select(job->source, select, height, error);
+}
+
+static bool add_for_preset(export_job *job, terrain_error **error)
+{
+    graph_output height;
+    if (!find_preset_height(job, &height, error) || !add_preset_height(job, &height, error)) {
         return false;
     }
-    if (options->select || !writes_folder(options) || job->source->output_count < 2) {
+    for (size_t i = 0; !job->options->select && i < job->source->output_count; i++) {
+        const graph_output *output = &job->source->outputs[i];
+        if (strcmp(output->name, height.name) != 0 && !add_by_role(job, output, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool add_output(export_job *job, const graph_output *output, bool alone,
+                       terrain_error **error)
+{
+    return port_of(output)->type == OP_SHAPES ? add_shapes(job, output, alone, error)
+                                              : add_plain(job, output, alone, error);
+}
+
+bool layers_choose(export_job *job, terrain_error **error)
+{
+    if (job->preset) {
+        return add_for_preset(job, error);
+    }
+    if (job->options->select || !naming_fills_folder(job) || job->source->output_count < 2) {
         graph_output output;
-        return graph_select(job->source, options->select, &output, error) &&
-               add_output(job, &output, options->range, error);
+        return graph_select(job->source, job->options->select, &output, error) &&
+               add_output(job, &output, true, error);
     }
     for (size_t i = 0; i < job->source->output_count; i++) {
-        const graph_output *output = &job->source->outputs[i];
-        if (!add_output(job, output, is_height(output) ? options->range : NULL, error)) {
+        if (!add_output(job, &job->source->outputs[i], false, error)) {
             return false;
         }
     }

@@ -24,8 +24,9 @@ void encode_8_bits(const float *values, size_t count, value_range range, void *b
     }
 }
 
-static void encode_16_bits(const float *values, size_t count, value_range range, uint16_t *codes)
+void encode_16_bits(const float *values, size_t count, value_range range, void *bytes)
 {
+    uint16_t *codes = bytes;
     double span = span_of(range);
     for (size_t i = 0; i < count; i++) {
         codes[i] = (uint16_t)nearest_code((values[i] - range.low) / span * UINT16_MAX, UINT16_MAX);
@@ -38,15 +39,6 @@ void encode_16_bits_big_endian(const float *values, size_t count, value_range ra
     encode_16_bits(values, count, range, codes);
     for (size_t i = 0; i < count; i++) {
         codes[i] = htobe16(codes[i]);
-    }
-}
-
-void encode_16_bits_little_endian(const float *values, size_t count, value_range range, void *bytes)
-{
-    uint16_t *codes = bytes;
-    encode_16_bits(values, count, range, codes);
-    for (size_t i = 0; i < count; i++) {
-        codes[i] = htole16(codes[i]);
     }
 }
 

@@ -7,7 +7,7 @@
 typedef void code_encoder(const float *values, size_t count, value_range range, void *bytes);
 
 // floor((value - low) / (high - low) * highest code + 0.5). No-data and an empty range give 0.
-code_encoder encode_8_bits, encode_16_bits_big_endian, encode_16_bits_little_endian;
+code_encoder encode_8_bits, encode_16_bits_big_endian, encode_16_bits;
 
 // Three bytes for each height, whatever the range. No-data gives sea level.
 code_encoder encode_terrain_rgb, encode_terrarium;

@@ -3,8 +3,11 @@
 #pragma once
 
 #include "base/error.h"
+#include "io/georeference.h"
 
 #include <stdio.h>
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are written as they are held");
 
 typedef struct {
     double low, high;
@@ -21,12 +24,18 @@ typedef struct {
     // Of the north-west sample, and between samples, in metres.
     double x, y;
     double spacing_x, spacing_y;
+    // The same, as a GIS sees it.
+    georeference place;
+    // For a mesh: how far it may be from any sample, in metres, and whether bands carry colours.
+    double mesh_error;
+    bool textured;
 } raster_layout;
 
 // Packed rows, in the order of the file.
 typedef struct {
     const float *samples;
     int64_t rows;
+    const float *texture;
 } raster_band;
 
 typedef struct raster_format raster_format;
@@ -46,6 +55,8 @@ struct raster_format {
     value_range fixed_range;
     bool keeps_voids;
     bool takes_colors;
+    bool takes_texture;
+    bool only_for_heights;
     bool south_first;
     // Its stream must be a regular file, open for reading too.
     bool seeks;
@@ -59,7 +70,9 @@ struct raster_format {
 };
 
 extern const raster_format format_png, format_png8, format_terrain_rgb, format_terrarium;
-extern const raster_format format_f32, format_r16, format_raw;
+extern const raster_format format_f32, format_r16, format_raw, format_unity, format_mujoco;
+extern const raster_format format_asc, format_tif, format_exr, format_exr_rgb;
+extern const raster_format format_glb, format_obj, format_stl;
 
 // The stream stays the caller's.
 raster_writer *raster_writer_begin(const raster_format *format, const raster_layout *layout,

@@ -1,8 +1,8 @@
-// Little-endian samples with no header.
+// Little-endian samples with no header, or next to none.
 #include "base/memory.h"
 #include "io/codes_write.h"
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "floats are written as they are");
+#include <math.h>
 
 static bool write_floats(raster_writer *self, raster_band band, terrain_error **error)
 {
@@ -16,8 +16,28 @@ static bool write_codes(raster_writer *self, raster_band band, terrain_error **e
     size_t total = (size_t)(band.rows * self->layout.columns);
     for (size_t done = 0; done < total; done += COUNT_OF(codes)) {
         size_t count = total - done < COUNT_OF(codes) ? total - done : COUNT_OF(codes);
-        encode_16_bits_little_endian(band.samples + done, count, self->layout.range, codes);
+        encode_16_bits(band.samples + done, count, self->layout.range, codes);
         if (!raster_put(self, codes, count * sizeof *codes, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool begin_mujoco(raster_writer *self, terrain_error **error)
+{
+    int32_t shape[] = {(int32_t)self->layout.rows, (int32_t)self->layout.columns};
+    return raster_check_sides(self, INT32_MAX, error) &&
+           raster_put(self, shape, sizeof shape, error);
+}
+
+// MuJoCo stretches the values from their lowest to their highest, so one NaN would spoil all.
+static bool write_mujoco(raster_writer *self, raster_band band, terrain_error **error)
+{
+    value_range range = self->layout.range;
+    for (int64_t i = 0; i < band.rows * self->layout.columns; i++) {
+        float height = (float)fmin(fmax(band.samples[i], range.low), range.high);
+        if (!raster_put(self, &height, sizeof height, error)) {
             return false;
         }
     }
@@ -34,4 +54,16 @@ const raster_format format_r16 = {
 };
 const raster_format format_raw = {
     "raw", "raw", RAW_FORMAT, .needs_range = true, .write = write_codes,
+};
+const raster_format format_unity = {
+    "unity", "raw", RAW_FORMAT, .needs_range = true, .south_first = true, .write = write_codes,
+};
+const raster_format format_mujoco = {
+    "mujoco",
+    "bin",
+    RAW_FORMAT,
+    .needs_range = true,
+    .south_first = true,
+    .begin = begin_mujoco,
+    .write = write_mujoco,
 };

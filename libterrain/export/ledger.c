@@ -1,0 +1,173 @@
+#include "export/ledger.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/text.h"
+#include "export/report.h"
+#include "export/tiles.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool write_json(char *path, json_t *json, terrain_error **error)
+{
+    char *text = text_from_json(json, NULL);
+    bool ok = path && text ? file_write(path, text, strlen(text), error) : fail_no_memory(error);
+    free(text);
+    free(path);
+    return ok;
+}
+
+bool ledger_write_plan(ledger self, terrain_error **error)
+{
+    return write_json(text_format("%s" LEDGER_FOLDER "%s" LEDGER_PLAN_ENDING, self.folder,
+                                  text_member(self.plan, "name")),
+                      json_deep_copy(self.plan), error);
+}
+
+static tile_grid tiles_of(const json_t *plan)
+{
+    const json_t *tiles = json_object_get(plan, "tiles");
+    return (tile_grid){integer_member(tiles, "columns"), integer_member(tiles, "rows")};
+}
+
+static bool plan_is_sound(const json_t *plan)
+{
+    tile_grid tiles = tiles_of(plan);
+    const json_t *layers = json_object_get(plan, "layers");
+    for (size_t i = 0; i < json_array_size(layers); i++) {
+        if (strchr(text_member(json_array_get(layers, i), "stem"), '/')) {
+            return false;
+        }
+    }
+    return integer_member(plan, "version") == 1 && tiles.columns > 0 && tiles.rows > 0 &&
+           tiles.columns <= MOST_TILES / tiles.rows && !strchr(text_member(plan, "name"), '/') &&
+           !strchr(text_member(plan, "preset"), '/');
+}
+
+json_t *ledger_read_plan(const char *path, terrain_error **error)
+{
+    json_t *plan = json_load_file(path, 0, NULL);
+    if (!plan_is_sound(plan)) {
+        json_decref(plan);
+        fail_at(error, TERRAIN_BAD_INPUT, (error_place){.file = path},
+                "is unreadable, or from a newer libterrain; run any shard again to renew it");
+        return NULL;
+    }
+    return plan;
+}
+
+int64_t ledger_tile_count(ledger self)
+{
+    return tiles_of(self.plan).columns * tiles_of(self.plan).rows;
+}
+
+static char *tile_path(ledger self, const char *subfolder, int64_t tile)
+{
+    bool from_south =
+        json_is_true(json_object_get(json_object_get(self.plan, "tiles"), "from_south"));
+    return text_format("%s%s%s%s", self.folder, subfolder, text_member(self.plan, "name"),
+                       tile_suffix_of(tiles_of(self.plan), from_south, tile).text);
+}
+
+static bool checksum_of(const char *path, hash *checksum, terrain_error **error)
+{
+    FILE *stream = fopen(path, "rbe");
+    if (!stream) {
+        return fail_reading(error, path);
+    }
+    char block[1 << 16];
+    *checksum = (hash){0};
+    for (size_t count; (count = fread(block, 1, sizeof block, stream)) > 0;) {
+        *checksum = hash_add(*checksum, block, count);
+    }
+    bool ok = !ferror(stream) || fail_reading(error, path);
+    fclose(stream);
+    return ok;
+}
+
+// Gives the entry its path and the checksum of what is there now.
+static bool inspect(ledger self, json_t *entry, terrain_error **error)
+{
+    char *path = text_format("%s%s", self.folder, text_member(entry, "file"));
+    hash checksum;
+    bool ok = path ? checksum_of(path, &checksum, error) : fail_no_memory(error);
+    if (ok) {
+        json_object_set_new(entry, "path", json_string(path));
+        json_object_set_new(entry, "checksum", json_string(hash_to_hex(checksum).text));
+    }
+    free(path);
+    return ok;
+}
+
+bool ledger_record(ledger self, int64_t tile, json_t *files, size_t first, terrain_error **error)
+{
+    for (size_t i = first; i < json_array_size(files); i++) {
+        if (!inspect(self, json_array_get(files, i), error)) {
+            return false;
+        }
+    }
+    json_t *listed = json_array();
+    for (size_t i = first; i < json_array_size(files); i++) {
+        json_t *entry = json_copy(json_array_get(files, i));
+        json_object_del(entry, "path");
+        if (json_array_append_new(listed, entry) != 0) {
+            json_decref(listed);
+            return fail_no_memory(error);
+        }
+    }
+    return write_json(
+        tile_path(self, LEDGER_FOLDER, tile),
+        json_pack("{ss so}", "build", text_member(self.plan, "build"), "files", listed), error);
+}
+
+static bool verify_file(ledger self, json_t *entry, terrain_error **error)
+{
+    json_t *recorded = json_incref(json_object_get(entry, "checksum"));
+    bool ok = inspect(self, entry, error) &&
+              (json_equal(recorded, json_object_get(entry, "checksum")) ||
+               fail_at(error, TERRAIN_BAD_INPUT, (error_place){.file = text_member(entry, "path")},
+                       "is damaged or foreign: it is not the file that this build wrote"));
+    json_decref(recorded);
+    return ok;
+}
+
+static bool fail_tile(ledger self, int64_t tile, const char *problem, terrain_error **error)
+{
+    char *name = tile_path(self, "", tile);
+    fail_at(error, TERRAIN_BAD_INPUT, (error_place){.file = name}, "tile %lld %s", (long long)tile,
+            problem);
+    free(name);
+    return false;
+}
+
+static bool verify_receipt(ledger self, int64_t tile, const json_t *receipt, terrain_error **error)
+{
+    const json_t *files = json_object_get(receipt, "files");
+    if (json_array_size(files) == 0) {
+        return fail_tile(self, tile, "is missing", error);
+    }
+    if (strcmp(text_member(receipt, "build"), text_member(self.plan, "build")) != 0) {
+        return fail_tile(self, tile, "is foreign: another graph or other options made it", error);
+    }
+    bool ok = true;
+    for (size_t i = 0; i < json_array_size(files); i++) {
+        ok = verify_file(self, json_array_get(files, i), error) && ok;
+    }
+    return ok;
+}
+
+bool ledger_verify(ledger self, int64_t tile, json_t *files, terrain_error **error)
+{
+    char *path = tile_path(self, LEDGER_FOLDER, tile);
+    if (!path) {
+        return fail_no_memory(error);
+    }
+    json_t *receipt = json_load_file(path, 0, NULL);
+    bool ok =
+        verify_receipt(self, tile, receipt, error) &&
+        (json_array_extend(files, json_object_get(receipt, "files")) == 0 || fail_no_memory(error));
+    json_decref(receipt);
+    free(path);
+    return ok;
+}

@@ -1,0 +1,13 @@
+// Where a window lies for a GIS.
+#pragma once
+
+#include "io/georeference.h"
+#include "ops/node.h"
+
+// In the system of the import that the world is taken from; else in metres, on a transverse
+// Mercator projection around the world's anchor if it has one. If `output` is that import on its
+// own lattice, the result keeps its sample type and no-data value.
+georeference place_of(const world *whole, window area, node_link output);
+
+// The coordinate system in a form that GDAL reads, from malloc(); NULL if it has no short name.
+char *place_system_name(const world *whole);

@@ -1,5 +1,6 @@
 // terrainc: builds terrain from a graph.
 #include "commands.h"
+#include "devices.h"
 #include "messages.h"
 #include "progress.h"
 
@@ -36,6 +37,9 @@ static const char USAGE[] =
     "terrainc merge DIR             verify a tiled build; write its sidecar and a GDAL .vrt\n"
     "terrainc ops [NAME] [--json]   list the operators, or describe one\n"
     "terrainc schema                JSON Schema of the graph format\n"
+    "terrainc devices [--rate]      every device, its rating, and why any is unusable\n"
+    "terrainc doctor                diagnose OpenCL and say how to mend it\n"
+    "terrainc warm                  compile every kernel now\n"
     "terrainc --version\n"
     "\n"
     "GRAPH.json may be -. Exit status: 0 done, 1 failed while running, 2 bad usage or input.\n";
@@ -55,6 +59,9 @@ static const command_entry commands[] = {
     {"merge", command_merge, "a folder", true},
     {"ops", command_ops, "an operator's name"},
     {"schema", command_schema},
+    {"devices", command_devices},
+    {"doctor", command_doctor},
+    {"warm", command_warm},
 };
 
 static const command_entry *find_command(const char *word)

@@ -44,7 +44,10 @@ double seconds_now(void)
 
 progress progress_start(bool quiet)
 {
-    return (progress){.shows_bar = !quiet && isatty(STDERR_FILENO), .began = seconds_now()};
+    bool on_terminal = isatty(STDERR_FILENO);
+    return (progress){.shows_bar = !quiet && on_terminal,
+                      .announces_compiling = !quiet && !on_terminal,
+                      .began = seconds_now()};
 }
 
 void progress_clear(progress *self)
@@ -81,6 +84,10 @@ static bool on_progress(void *user, const char *activity, double fraction)
         snprintf(self->activity, sizeof self->activity, "%s", activity);
         self->activity_began = now;
         self->first_fraction = fraction;
+    }
+    if (self->announces_compiling && strcmp(activity, "compiling kernels") == 0) {
+        fputs("compiling kernels; later runs reuse them\n", stderr);
+        self->announces_compiling = false;
     }
     if (self->shows_bar && now - self->began > FIRST_DRAW_SECONDS &&
         now - self->drawn > REDRAW_SECONDS) {

@@ -5,6 +5,8 @@
 
 typedef struct {
     bool shows_bar, visible;
+    // A log has no bar, so one line explains the wait of a first run.
+    bool announces_compiling;
     double began, drawn;
     char activity[40];
     // When this activity was first seen, and how far it had come then.

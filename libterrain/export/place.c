@@ -48,7 +48,7 @@ static georeference generated_place(const world *whole, window area)
         .north = coordinate_to_metres(window_y(area, 0)) + cell_y / 2,
         .cell_x = cell_x,
         .cell_y = cell_y,
-        .keys = whole->has_anchor ? keys_around_anchor(whole) : (geo_keys){0},
+        .keys = whole->has_anchor ? keys_around_anchor(whole) : (geo_keys){.directory_count = 0},
     };
 }
 

@@ -1,0 +1,52 @@
+// Valley floors. Each river raises its bed by a depth that grows with its area, and the sediment
+// rises from there at the least slope at which a stream of that size can still carry it. The
+// surface goes on under the hills, and shows wherever it is above the rock.
+#include "erosion/lib/rock.cl"
+
+// `cell` is the size of a cell in those of the coarsest level.
+kernel void grade_sediment(GRID, OUTPUT(rise), OUTPUT(low), FIELD(heights), FIELD(area),
+                           FIELD(relief), FIELD(strength), FIELD(deposition), float cell, float sea)
+{
+    EACH_VECTOR;
+    floatN size = powN(maxN(LOAD(area) * cell * cell, 0.3f), 0.35f);
+    floatN amount = 2.0f * unit(LOAD(deposition)) * unit(LOAD(strength));
+    floatN scale = positive(LOAD(relief));
+    STORE(rise, 0.025f * amount * scale * cell / size);
+    floatN depth = scale * (0.007f * amount * size - 0.02f / (size * size));
+    STORE(low, LOAD(heights) + minN(depth, LOAD(heights) - sea));
+}
+
+kernel void smooth_surface(GRID, OUTPUT(smooth), FIELD(surface))
+{
+    EACH_VECTOR;
+    AROUND(h, surface);
+    floatN change = 0.0f;
+    EACH_NEIGHBOUR (k) {
+        floatN difference = is_void(h[k]) ? (floatN)0.0f : h[k] - h[CENTRE];
+        change += difference * (k % 2 ? 0.125f : 0.0625f);
+    }
+    STORE(smooth, h[CENTRE] + change);
+}
+
+kernel void bury(GRID, OUTPUT(heights), FIELD(rock), FIELD(surface), FIELD(ground), float sea)
+{
+    EACH_VECTOR;
+    floatN buried = LOAD(surface) > LOAD(rock) ? LOAD(surface) : LOAD(rock);
+    STORE(heights, keep_coast(buried, LOAD(ground), sea));
+}
+
+kernel void finish(GRID, OUTPUT(result), OUTPUT(wear), OUTPUT(sediment), FIELD(input),
+                   FIELD(ground), FIELD(rock), FIELD(heights), FIELD(strength), FIELD(mask),
+                   float sea)
+{
+    EACH_VECTOR;
+    floatN before = LOAD(input);
+    floatN height = LOAD(heights);
+    // Draining does not scale with strength, so the weakest erosion fades in as a whole.
+    floatN amount = unit(LOAD(mask)) * unit(10.0f * LOAD(strength));
+    amount = LOAD(ground) > sea ? amount : (floatN)0.0f;
+    floatN nothing = is_void(before) ? before : (floatN)0.0f;
+    STORE(result, amount > 0.0f ? mixN(before, height, amount) : before);
+    STORE(wear, nothing + amount * positive(LOAD(ground) - minN(LOAD(rock), height)));
+    STORE(sediment, nothing + amount * positive(height - LOAD(rock)));
+}

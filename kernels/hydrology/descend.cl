@@ -1,0 +1,73 @@
+#include "hydrology/lib/cells.cl"
+#include "lib/hash.cl"
+
+// Points each cell at a lower neighbour: the steepest, or one drawn in proportion to its slope.
+// A pit points at itself. So does an outlet, whose basin is 0; other basins start as the receiver.
+kernel void descend(GRID, INTEGERS(receivers), INTEGERS(basins), FIELD(heights), FIELD(outlets),
+                    float4 nearness, int is_random, uint seed)
+{
+    EACH_VECTOR;
+    AROUND(h, heights);
+    intN is_outlet = !is_inner(grid, column, row) | is_void(h[CENTRE]) | (LOAD(outlets) > 0.5f);
+    floatN slopes[9];
+    floatN total = 0.0f;
+    EACH_NEIGHBOUR (k) {
+        is_outlet |= is_void(h[k]);
+        slopes[k] = (h[CENTRE] - h[k]) * OF_LINK(nearness, k);
+        slopes[k] = slopes[k] > 1e-30f ? slopes[k] : (floatN)0.0f;
+        total += slopes[k];
+    }
+    intN step = 0;
+    if (is_random) {
+        floatN left = total * unit_random(hash_cell(seed, column + LANE_INDEX, (intN)row));
+        EACH_NEIGHBOUR (k) {
+            intN towards = SOUTH_OF(k) * PITCH(receivers) + EAST_OF(k);
+            step = ((slopes[k] > 0.0f) & (left >= 0.0f)) ? towards : step;
+            left -= slopes[k];
+        }
+    } else {
+        floatN steepest = 0.0f;
+        EACH_NEIGHBOUR (k) {
+            intN towards = SOUTH_OF(k) * PITCH(receivers) + EAST_OF(k);
+            step = slopes[k] > steepest ? towards : step;
+            steepest = slopes[k] > steepest ? slopes[k] : steepest;
+        }
+    }
+    intN self = INDEX(receivers, column, row) + LANE_INDEX;
+    STORE_INTEGERS(receivers, is_outlet ? self : self + step);
+    STORE_INTEGERS(basins, is_outlet ? (intN)0 : self + step);
+}
+
+// Follows each pointer at most `hops` times.
+kernel void hop(GRID, INTEGERS(to), INTEGERS(from), int hops)
+{
+    EACH_CELL;
+    int at = CELL(from, column, row);
+    for (int i = 1; i < hops && from[at] != at; i++) {
+        at = from[at];
+    }
+    CELL(to, column, row) = at;
+}
+
+// Follows pointers as far as they stay within a band of rows, each of them only once.
+kernel void hop_in_bands(GRID, INTEGERS(pointers), int2 size, int band_rows)
+{
+    EACH_TASK;
+    int first_row = item * band_rows;
+    int end_row = min(first_row + band_rows, size.y);
+    int first = INDEX(pointers, 0, first_row);
+    int end = INDEX(pointers, 0, end_row);
+    for (int start = first; start < end; start += PITCH(pointers)) {
+        for (int cell = start; cell < start + size.x; cell++) {
+            int last = pointers[cell];
+            while (last >= first && last < end && pointers[last] != last) {
+                last = pointers[last];
+            }
+            for (int at = cell; pointers[at] != last;) {
+                int next = pointers[at];
+                pointers[at] = last;
+                at = next;
+            }
+        }
+    }
+}

@@ -1,0 +1,29 @@
+#include "hydrology/lib/cells.cl"
+#include "lib/hash.cl"
+
+kernel void name_outlets(GRID, OUTPUT(low), OUTPUT(high), INTEGERS(receivers))
+{
+    EACH_VECTOR;
+    intN is_outlet = LOAD_INTEGERS(receivers) == INDEX(receivers, column, row) + LANE_INDEX;
+    floatN name = unit_random(hash_cell(0, column + LANE_INDEX, (intN)row));
+    STORE(low, is_outlet ? name : (floatN)0.0f);
+    STORE(high, (floatN)1.0f);
+}
+
+// Raises the order wherever `reached` is positive, and marks where two such streams meet.
+kernel void raise_order(GRID, OUTPUT(order), OUTPUT(meetings), FIELD(so_far), FIELD(reached),
+                        INTEGERS(receivers))
+{
+    EACH_VECTOR;
+    AROUND(streams, reached);
+    AROUND(targets, receivers);
+    intN self = INDEX(receivers, column, row) + LANE_INDEX;
+    intN count = 0;
+    EACH_NEIGHBOUR (k) {
+        intN joins = is_inner(grid, column + EAST_OF(k), row + SOUTH_OF(k)) &
+                     (as_intN(targets[k]) == self) & (streams[k] > 0.0f);
+        count += joins ? (intN)1 : (intN)0;
+    }
+    STORE(order, LOAD(so_far) + (streams[CENTRE] > 0.0f ? (floatN)1.0f : (floatN)0.0f));
+    STORE(meetings, count > 1 ? (floatN)1.0f : (floatN)0.0f);
+}

@@ -1,0 +1,79 @@
+#include "ops/erosion/pyramid.h"
+
+#include <math.h>
+
+enum {
+    // Cells along the world's longer side: on the coarsest level by default, and its limits.
+    USUAL_CELLS = 64,
+    FEWEST_CELLS = 8,
+    MOST_CELLS = 512,
+    CELLS_PER_VALLEY = 8,
+};
+
+// A level serves a spacing this much finer than its own, so that 1025 samples cost no more than
+// 1024.
+static const double STRETCH = 1.26;
+static const double ROOT_TWO = 1.4142135623730951;
+
+// An import's own grid, so that it is not resampled; or else square cells.
+static window reference_window(const world *place)
+{
+    if (!window_is_empty(place->source)) {
+        return place->source;
+    }
+    bounds edges = place->bounds;
+    coordinate width = edges.east - edges.west;
+    coordinate height = edges.north - edges.south;
+    coordinate step = greater(width, height) / USUAL_CELLS;
+    // Fine enough for the last row to end near the world's edge, and exact for any usual size.
+    step /= 16;
+    lattice grid = {edges.west + step / 2, edges.north - step / 2, step, step};
+    return (window){grid, 0, 0, greater(divide_up(width - step / 64, step), 1),
+                    greater(divide_up(height - step / 64, step), 1)};
+}
+
+static int nearest_level(double cell, double reference_cell)
+{
+    return ilogb(ROOT_TWO * cell / reference_cell);
+}
+
+pyramid pyramid_of(const node *self, const world *place)
+{
+    pyramid levels = {reference_window(place)};
+    lattice grid = levels.reference.lattice;
+    double x = lattice_spacing_x(grid);
+    double y = lattice_spacing_y(grid);
+    double side = fmax(x * (double)levels.reference.columns, y * (double)levels.reference.rows);
+    double valley = node_number(self, "valley_size");
+    double coarsest = valley > 0 ? valley / CELLS_PER_VALLEY : side / USUAL_CELLS;
+    coarsest = fmin(fmax(coarsest, side / MOST_CELLS), side / FEWEST_CELLS);
+    levels.coarsest = nearest_level(coarsest, sqrt(x * y));
+
+    double cell = node_number(self, "cell");
+    double finest = fmin(fmax(lattice_spacing_x(place->window.lattice), cell) / x,
+                         fmax(lattice_spacing_y(place->window.lattice), cell) / y);
+    levels.finest = (int)lesser(ilogb(STRETCH * finest), levels.coarsest);
+    return levels;
+}
+
+static int64_t times_power_of_two(int64_t value, int power)
+{
+    return power >= 0 ? value << power : value >> -power;
+}
+
+static int64_t cells_of_level(int64_t cells, int level)
+{
+    return level >= 0 ? divide_up(cells, (int64_t)1 << level) : cells << -level;
+}
+
+window pyramid_window(pyramid levels, int level)
+{
+    window from = levels.reference;
+    coordinate west = window_x(from, 0) - from.lattice.step_x / 2;
+    coordinate north = window_y(from, 0) + from.lattice.step_y / 2;
+    coordinate step_x = times_power_of_two(from.lattice.step_x, level);
+    coordinate step_y = times_power_of_two(from.lattice.step_y, level);
+    lattice grid = {west + step_x / 2, north - step_y / 2, step_x, step_y};
+    return (window){grid, 0, 0, cells_of_level(from.columns, level),
+                    cells_of_level(from.rows, level)};
+}

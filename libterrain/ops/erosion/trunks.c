@@ -1,0 +1,96 @@
+// The main valleys, by iterating the steady state of stream power (Tzathas and others 2024).
+#include "ops/erosion/pyramid.h"
+
+#include "ops/sampling.h"
+
+#include <math.h>
+
+// In the last rounds the receivers keep their draw, so that the valleys settle.
+enum { ROUNDS = 12, SETTLING_ROUNDS = 3 };
+
+// As a share of the whole relief.
+static const double SHALLOWEST_LAKE = 0.02;
+
+static const char program[] = "erosion/trunks";
+
+field level_outlets(const erosion *run, const erosion_level *level)
+{
+    op_call *call = run->call;
+    field outlets = op_scratch(call, level->area);
+    field sinks = op_resample_on(call, run->sinks, OP_NEAREST, level->area);
+    OP_LAUNCH(call, "erosion/levels", "mark_outlets", each_vector(level->area), arg_field(outlets),
+              arg_field(level->ground), arg_field(sinks), arg_float(run->sea));
+    return outlets;
+}
+
+static field filled_ground(const erosion *run, const erosion_level *level)
+{
+    field filled;
+    drainage_options options = {level_outlets(run, level), .filled = &filled};
+    drainage_route(run->call, level->ground, options);
+    return filled;
+}
+
+static op_argument arg_link_lengths(window area)
+{
+    double x = lattice_spacing_x(area.lattice);
+    double y = lattice_spacing_y(area.lattice);
+    double cell = sqrt(x * y);
+    return arg_float4(x / cell, y / cell, sqrt(x * x + y * y) / cell, 0);
+}
+
+static void grade(const erosion *run, erosion_level *level, drainage_options options,
+                  op_argument span)
+{
+    op_call *call = run->call;
+    window area = level->area;
+    field receivers = drainage_route(call, level->heights, options);
+    op_drop(call, level->water.buffer);
+    level->water = drainage_gather(call, receivers, level->rain);
+    field rise = op_scratch(call, area);
+    field low = op_scratch(call, area);
+    field high = op_scratch(call, area);
+    OP_LAUNCH(call, program, "grade_rivers", each_vector(area), arg_field(rise), arg_field(low),
+              arg_field(high), arg_field(receivers), arg_field(level->water),
+              arg_field(run->relief), arg_field(level->strength), arg_field(level->hardness), span,
+              arg_link_lengths(area), arg_float(run->talus * sqrt(cell_area(area))),
+              arg_uint(level->seed));
+    field graded = drainage_climb(call, receivers, rise, low, high);
+    OP_LAUNCH(call, program, "approach", each_vector(area), arg_field(level->heights),
+              arg_field(graded));
+    DROP_FIELDS(call, receivers, rise, low, high, graded);
+}
+
+void carve_trunks(erosion *run, erosion_level *level)
+{
+    op_call *call = run->call;
+    window area = level->area;
+    float lowest = 0;
+    float highest = 0;
+    float unused;
+    op_extremes(call, level->input, &lowest, &unused);
+    op_extremes(call, level->ground, &unused, &highest);
+    lowest = fmaxf(lowest, (float)run->sea);
+    op_argument span = arg_float2(lowest, highest);
+
+    run->sinks = field_constant(area, 0);
+    field filled = filled_ground(run, level);
+    if (op_integer(call, "keep_lakes")) {
+        run->sinks = op_scratch(call, area);
+        OP_LAUNCH(call, program, "find_sinks", each_vector(area), arg_field(run->sinks),
+                  arg_field(level->ground), arg_field(filled),
+                  arg_float(SHALLOWEST_LAKE * (highest - lowest)));
+        filled = filled_ground(run, level);
+    }
+    level->heights = op_scratch(call, area);
+    run->relief = op_scratch(call, area);
+    OP_LAUNCH(call, program, "start_trunks", each_vector(area), arg_field(level->heights),
+              arg_field(run->relief), arg_field(filled), span, arg_uint(level->seed));
+    drainage_options options = {level_outlets(run, level), .is_random = true};
+    for (int left = ROUNDS; left > 0; left--) {
+        options.seed = level->seed + 16 + (uint32_t)greater(left, SETTLING_ROUNDS);
+        grade(run, level, options, span);
+    }
+    OP_LAUNCH(call, program, "finish_trunks", each_vector(area), arg_field(level->heights),
+              arg_field(level->ground), arg_field(level->strength), arg_float(run->sea));
+}

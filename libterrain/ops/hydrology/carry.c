@@ -1,0 +1,136 @@
+// Carrying values down and up the tree of receivers.
+#include "ops/hydrology/drainage.h"
+
+#include "ops/sampling.h"
+
+#include <math.h>
+
+// As in kernels/hydrology/downstream.cl.
+typedef enum { SUM, FALLING_LEAST } carry_mode;
+
+enum { WEIGHT_BITS = 20, COMPOSED_MAPS = 4 };
+
+static void walk_down(op_call *call, field receivers, field values, carry_mode mode)
+{
+    window area = values.window;
+    field waiting = op_scratch(call, area);
+    OP_LAUNCH(call, "hydrology/downstream", "count_donors", each_vector(area), arg_field(waiting),
+              arg_field(receivers));
+    // Bands finish the slopes side by side, and leave the rivers that cross them to one walker.
+    for (int64_t rows = WALKED_ROWS;; rows = area.rows) {
+        OP_LAUNCH(call, "hydrology/downstream", "walk_down",
+                  each_task(call, divide_up(area.rows, rows), 8.0 * WALKED_ROWS * area.columns),
+                  arg_field(values), arg_field(waiting), arg_field(receivers),
+                  arg_int2((int32_t)area.columns, (int32_t)area.rows), arg_int((int32_t)rows),
+                  arg_int((int32_t)mode));
+        if (rows >= area.rows) {
+            break;
+        }
+    }
+    op_drop(call, waiting.buffer);
+}
+
+static void double_down(op_call *call, field receivers, field *values, carry_mode mode)
+{
+    window area = values->window;
+    field gathered = op_scratch(call, area);
+    field farther[2] = {op_scratch(call, area), op_scratch(call, area)};
+    device_buffer *flag = op_buffer(call, sizeof(int32_t));
+    op_clear(call, flag, 1, 0);
+    field pointers = receivers;
+    for (int32_t span = 1; op_is_live(call); span *= 2) {
+        OP_LAUNCH(call, "hydrology/convert", "copy_integers", each_vector(area),
+                  arg_field(gathered), arg_field(*values));
+        OP_LAUNCH(call, "hydrology/downstream", "double_down", each_cell(area), arg_field(gathered),
+                  arg_field(farther[0]), arg_buffer(flag), arg_field(*values), arg_field(pointers),
+                  arg_int(span), arg_int((int32_t)mode));
+        pointers = farther[0];
+        swap_fields(&farther[0], &farther[1]);
+        swap_fields(values, &gathered);
+        // Some river nearly always runs half across the grid, so asking sooner would only stall.
+        int32_t unfinished = span;
+        if (2 * (int64_t)span >= lesser(area.columns, area.rows)) {
+            op_read(call, flag, 0, &unfinished, sizeof unfinished);
+        }
+        if (unfinished != span) {
+            break;
+        }
+    }
+    DROP_FIELDS(call, gathered, farther[0], farther[1]);
+    op_drop(call, flag);
+}
+
+static void carry_down(op_call *call, field receivers, field *values, carry_mode mode)
+{
+    if (prefers_walking(call)) {
+        walk_down(call, receivers, *values, mode);
+    } else {
+        double_down(call, receivers, values, mode);
+    }
+}
+
+// Weights become integers of `bits` bits, which are summed a digit at a time so that no sum
+// overflows.
+static field gather_digits(op_call *call, field receivers, field weights, double unit, int bits)
+{
+    window area = receivers.window;
+    int digit_bits = (int)lesser(31 - ilogb(window_samples(area)), bits);
+    field digits = op_scratch(call, area);
+    field sum = op_scratch(call, area);
+    for (int shift = 0; shift < bits; shift += digit_bits) {
+        OP_LAUNCH(call, "hydrology/convert", "weights_to_digits", each_vector(area),
+                  arg_field(digits), arg_field(weights), arg_float(1 / unit), arg_int(shift),
+                  arg_int((1 << digit_bits) - 1));
+        carry_down(call, receivers, &digits, SUM);
+        OP_LAUNCH(call, "hydrology/convert", "add_digits", each_vector(area), arg_field(sum),
+                  arg_field(shift ? sum : field_constant(area, 0)), arg_field(digits),
+                  arg_float(ldexp(unit, shift)));
+    }
+    op_drop(call, digits.buffer);
+    return sum;
+}
+
+field drainage_gather(op_call *call, field receivers, field weights)
+{
+    float least = 0;
+    float greatest = weights.constant;
+    if (weights.buffer) {
+        op_extremes(call, weights, &least, &greatest);
+    }
+    greatest = fminf(fmaxf(greatest, 1e-20F), 1e25F);
+    if (!weights.buffer || least == greatest) {
+        return gather_digits(call, receivers, weights, greatest, 1);
+    }
+    double unit = ldexp(1, ilogb(greatest) - WEIGHT_BITS);
+    return gather_digits(call, receivers, weights, unit, WEIGHT_BITS + 2);
+}
+
+field drainage_breach(op_call *call, field receivers, field heights)
+{
+    window area = receivers.window;
+    field cut = op_scratch(call, area);
+    OP_LAUNCH(call, "hydrology/convert", "heights_to_ordered", each_vector(area), arg_field(cut),
+              arg_field(heights));
+    carry_down(call, receivers, &cut, FALLING_LEAST);
+    OP_LAUNCH(call, "hydrology/convert", "ordered_to_heights", each_vector(area), arg_field(cut),
+              arg_field(cut));
+    return cut;
+}
+
+field drainage_climb(op_call *call, field receivers, field rise, field low, field high)
+{
+    window area = receivers.window;
+    field maps = op_scratch_planes(call, area, 4);
+    field composed = op_scratch_planes(call, area, 4);
+    field values = op_scratch(call, area);
+    OP_LAUNCH(call, "hydrology/upstream", "start_maps", each_cell(area), arg_buffer(maps.buffer),
+              arg_field(receivers), arg_field(rise), arg_field(low), arg_field(high));
+    for (int64_t longest = area.columns * area.rows; longest; longest /= COMPOSED_MAPS) {
+        OP_LAUNCH(call, "hydrology/upstream", "compose_maps", weighing(each_cell(area), 8),
+                  arg_buffer(composed.buffer), arg_field(values), arg_buffer(maps.buffer),
+                  arg_int(COMPOSED_MAPS));
+        swap_fields(&maps, &composed);
+    }
+    DROP_FIELDS(call, maps, composed);
+    return values;
+}

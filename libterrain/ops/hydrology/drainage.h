@@ -1,0 +1,51 @@
+// Where water goes on a grid, and carrying values along that way. For use in `solve`.
+// Every field that these functions return is a scratch of its own.
+#pragma once
+
+#include "ops/launch.h"
+
+typedef struct {
+    // Water also leaves wherever this is above 0.5, as it does at the border and beside voids.
+    field outlets;
+    // Draws each receiver in proportion to its slope, which hides the grid, instead of taking the
+    // steepest.
+    bool is_random;
+    uint32_t seed;
+    // If set, receives the heights with each depression raised to its spill height.
+    field *filled;
+} drainage_options;
+
+// Each cell's receiver, as an index into a scratch of the window: one of its eight neighbours, or
+// itself at an outlet. Every path reaches an outlet, over the lowest pass that there is.
+field drainage_route(op_call *call, field heights, drainage_options options);
+
+// The sum of `weights` over each cell and all that drain through it. Negative weights and voids
+// count as 0. A constant is summed exactly, and other weights to 2^-20 of the greatest.
+field drainage_gather(op_call *call, field receivers, field weights);
+
+// `heights`, lowered just enough for each cell to lie above its receiver.
+field drainage_breach(op_call *call, field receivers, field heights);
+
+// Solves value = clamp(receiver's value + rise, low, high). An outlet takes `low`.
+field drainage_climb(op_call *call, field receivers, field rise, field low, field high);
+
+// The square metres that drain through each cell, weighted by `rain`. With `spreads`, water first
+// fans out over all lower neighbours.
+field drainage_area(op_call *call, field heights, field rain, bool spreads);
+
+// A float4: one over the length in metres of east-west, north-south and diagonal links.
+op_argument arg_nearness(window area);
+double cell_area(window area);
+
+// Whether the device is better at a few long walks than at many short ones.
+bool prefers_walking(const op_call *call);
+// For kernels that start with EACH_TASK: a CPU runs a work-group on one thread, so tasks that are
+// to run side by side need a group each.
+op_grid each_task(const op_call *call, int64_t count, double weight);
+// The rows in each band of a walking kernel.
+enum { WALKED_ROWS = 128 };
+
+#define DROP_FIELDS(call, ...)                                                                     \
+    drop_fields(call, (const field[]){__VA_ARGS__}, COUNT_OF(((const field[]){__VA_ARGS__})))
+void drop_fields(op_call *call, const field *fields, size_t count);
+void swap_fields(field *a, field *b);

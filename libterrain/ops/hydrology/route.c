@@ -1,0 +1,123 @@
+// Routing through depressions by merging basins, after Jain and others 2024 (FastFlow).
+#include "ops/hydrology/drainage.h"
+
+#include "ops/sampling.h"
+
+#include <math.h>
+
+enum { HOPS = 16 };
+
+op_argument arg_nearness(window area)
+{
+    double x = lattice_spacing_x(area.lattice);
+    double y = lattice_spacing_y(area.lattice);
+    return arg_float4(1 / x, 1 / y, 1 / sqrt(x * x + y * y), 0);
+}
+
+double cell_area(window area)
+{
+    return lattice_spacing_x(area.lattice) * lattice_spacing_y(area.lattice);
+}
+
+bool prefers_walking(const op_call *call)
+{
+    return op_is_live(call) && op_device(call)->lanes > 1;
+}
+
+op_grid each_task(const op_call *call, int64_t count, double weight)
+{
+    int64_t group = op_is_live(call) ? op_device(call)->group_x * op_device(call)->group_y : 1;
+    return weighing(each_item(count * group), weight / (double)group);
+}
+
+static void hop(op_call *call, field *pointers, field *spare, int hops)
+{
+    OP_LAUNCH(call, "hydrology/descend", "hop", weighing(each_cell(pointers->window), 8),
+              arg_field(*spare), arg_field(*pointers), arg_int(hops));
+    swap_fields(pointers, spare);
+}
+
+// Makes each cell point at the end of its path.
+static void find_pits(op_call *call, field *pointers)
+{
+    window area = pointers->window;
+    field spare = op_scratch(call, area);
+    if (prefers_walking(call)) {
+        OP_LAUNCH(
+            call, "hydrology/descend", "hop_in_bands",
+            each_task(call, divide_up(area.rows, WALKED_ROWS), 8.0 * WALKED_ROWS * area.columns),
+            arg_field(*pointers), arg_int2((int32_t)area.columns, (int32_t)area.rows),
+            arg_int(WALKED_ROWS));
+    } else {
+        for (int64_t longest = area.columns * area.rows; longest > 1024; longest /= HOPS) {
+            hop(call, pointers, &spare, HOPS);
+        }
+    }
+    hop(call, pointers, &spare, INT32_MAX);
+    op_drop(call, spare.buffer);
+}
+
+static void merge_basins(op_call *call, field receivers, field basins, field heights, field filled)
+{
+    window area = heights.window;
+    op_grid grid = weighing(each_vector(area), 3);
+    field offers = op_scratch(call, area);
+    field passes = op_scratch(call, area);
+    field links = op_scratch(call, area);
+    field parents = op_scratch(call, area);
+    field ancestors = op_scratch(call, area);
+    field spills = offers;
+    device_buffer *flag = op_buffer(call, sizeof(int32_t));
+    op_clear(call, flag, 1, 0);
+    const char *program = "hydrology/merge";
+    OP_LAUNCH(call, program, "start_merging", grid, arg_field(passes), arg_field(links));
+    // Each round at least halves the number of basins.
+    for (int32_t round = 1, unfinished = 0; unfinished == round - 1 && op_is_live(call); round++) {
+        OP_LAUNCH(call, program, "offer_passes", grid, arg_field(offers), arg_field(passes),
+                  arg_field(basins), arg_field(heights));
+        OP_LAUNCH(call, program, "choose_links", grid, arg_field(links), arg_field(offers),
+                  arg_field(passes), arg_field(basins), arg_field(heights));
+        OP_LAUNCH(call, program, "cross_passes", grid, arg_field(parents), arg_field(receivers),
+                  arg_field(links), arg_field(offers), arg_field(basins), arg_field(heights));
+        OP_LAUNCH(call, program, "climb_parents", grid, arg_field(ancestors), arg_field(spills),
+                  arg_field(passes), arg_field(links), arg_field(parents), arg_field(basins));
+        OP_LAUNCH(call, program, "join_basins", grid, arg_field(basins), arg_field(filled),
+                  arg_buffer(flag), arg_field(ancestors), arg_field(spills), arg_int(round));
+        op_read(call, flag, 0, &unfinished, sizeof unfinished);
+    }
+    DROP_FIELDS(call, offers, passes, links, parents, ancestors);
+    op_drop(call, flag);
+}
+
+field drainage_route(op_call *call, field heights, drainage_options options)
+{
+    window area = heights.window;
+    field receivers = op_scratch(call, area);
+    field basins = op_scratch(call, area);
+    OP_LAUNCH(call, "hydrology/descend", "descend", weighing(each_vector(area), 4),
+              arg_field(receivers), arg_field(basins), arg_field(heights),
+              arg_field(options.outlets), arg_nearness(area), arg_int(options.is_random),
+              arg_uint(options.seed));
+    find_pits(call, &basins);
+    field filled = field_constant(area, 0);
+    if (options.filled) {
+        filled = *options.filled = op_clone(call, heights);
+    }
+    merge_basins(call, receivers, basins, heights, filled);
+    op_drop(call, basins.buffer);
+    return receivers;
+}
+
+void drop_fields(op_call *call, const field *fields, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        op_drop(call, fields[i].buffer);
+    }
+}
+
+void swap_fields(field *a, field *b)
+{
+    field first = *a;
+    *a = *b;
+    *b = first;
+}

@@ -1,0 +1,91 @@
+// Standing water: lakes and the sea.
+#include "ops/hydrology/drainage.h"
+
+static const op_port ports[] = {
+    {"output", OP_FIELD, "m", .help = "The water's surface, and the ground where it is dry.",
+     .interpolation = OP_LINEAR},
+    {"depth", OP_FIELD, "m", .help = "The depth of the water.", .interpolation = OP_LINEAR},
+    {"mask", OP_FIELD, .min = 0, .max = 1, .help = "1 on water and 0 on land.",
+     .interpolation = OP_LINEAR},
+    {"shore", OP_FIELD, .min = 0, .max = 1,
+     .help = "1 at the waterline, fading to 0 at `shore` above and below it.",
+     .interpolation = OP_LINEAR},
+};
+
+#define SHORE                                                                                      \
+    {                                                                                              \
+        "shore", OP_NUMBER, "m", 0.001, 1e4, 3, .help = "The height that the shore reaches."       \
+    }
+
+static void solve(op_call *call, bool is_sea)
+{
+    field input = op_input(call, "input");
+    window area = input.window;
+    field filled;
+    field receivers = drainage_route(call, input, (drainage_options){.filled = &filled});
+    field low = op_scratch(call, area);
+    field high = op_scratch(call, area);
+    if (is_sea) {
+        OP_LAUNCH(call, "hydrology/water", "mark_sea", each_vector(area), arg_field(low),
+                  arg_field(high), arg_field(filled), arg_float(op_number(call, "level")));
+    } else {
+        OP_LAUNCH(call, "hydrology/water", "mark_lakes", each_vector(area), arg_field(low),
+                  arg_field(high), arg_field(input), arg_field(filled),
+                  arg_float(op_number(call, "drop")));
+    }
+    field below = drainage_climb(call, receivers, field_constant(area, 0), low, high);
+    OP_LAUNCH(call, "hydrology/water", "flood", each_vector(area),
+              arg_field(op_output(call, "output")), arg_field(op_output(call, "depth")),
+              arg_field(op_output(call, "mask")), arg_field(op_output(call, "shore")),
+              arg_field(input), arg_field(low), arg_field(below),
+              arg_float(op_number(call, "shore")));
+}
+
+static void solve_lakes(op_call *call)
+{
+    solve(call, false);
+}
+
+static void solve_sea(op_call *call)
+{
+    solve(call, true);
+}
+
+static const op_setting lakes_settings[] = {
+    OP_INPUT("Heights whose hollows hold the lakes."),
+    {"drop", OP_NUMBER, "m", 0, 1e5,
+     .help = "How far each lake stands below its spill height. Shallower hollows stay dry."},
+    SHORE,
+    OP_CELL,
+};
+
+const op op_lakes = {
+    .name = "lakes",
+    .summary = "Fills hollows with level water.",
+    .reach = OP_WORLD,
+    .revision = 1,
+    OP_SETTINGS(lakes_settings),
+    OP_PORTS(ports),
+    .solve = solve_lakes,
+    .solve_bytes = 56,
+    .solve_work = 220,
+};
+
+static const op_setting sea_settings[] = {
+    OP_INPUT("Heights to flood."),
+    {"level", OP_NUMBER, "m", .help = "The height of the sea."},
+    SHORE,
+    OP_CELL,
+};
+
+const op op_sea = {
+    .name = "sea",
+    .summary = "Floods the land from the border and from voids; hollows inland stay dry.",
+    .reach = OP_WORLD,
+    .revision = 1,
+    OP_SETTINGS(sea_settings),
+    OP_PORTS(ports),
+    .solve = solve_sea,
+    .solve_bytes = 56,
+    .solve_work = 220,
+};

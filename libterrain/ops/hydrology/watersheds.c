@@ -1,0 +1,75 @@
+#include "ops/hydrology/drainage.h"
+#include "ops/sampling.h"
+
+static const op_setting settings[] = {
+    OP_INPUT("Heights to divide."),
+    OP_CELL,
+};
+
+static const op_port ports[] = {
+    {"output", OP_FIELD, .min = 0, .max = 1,
+     .help = "A random value that all cells with the same outlet share.",
+     .interpolation = OP_NEAREST},
+    {"order", OP_FIELD,
+     .help = "Strahler's stream order: 1 at a source, and one more where two equals meet.",
+     .interpolation = OP_NEAREST, .zero_outside = true},
+};
+
+static void give_on_ground(op_call *call, const char *port, field values, field input)
+{
+    OP_LAUNCH(call, "hydrology/flow", "on_ground", each_vector(input.window),
+              arg_field(op_output(call, port)), arg_field(values),
+              arg_field(field_constant(input.window, 0)), arg_field(input), arg_float(1));
+}
+
+static field basins(op_call *call, field receivers)
+{
+    window area = receivers.window;
+    field low = op_scratch(call, area);
+    field high = op_scratch(call, area);
+    OP_LAUNCH(call, "hydrology/watersheds", "name_outlets", each_vector(area), arg_field(low),
+              arg_field(high), arg_field(receivers));
+    field names = drainage_climb(call, receivers, field_constant(area, 0), low, high);
+    DROP_FIELDS(call, low, high);
+    return names;
+}
+
+// The streams of the next order are all that lies below a meeting of two of this order.
+static field stream_order(op_call *call, field receivers)
+{
+    window area = receivers.window;
+    field order = op_clone(call, field_constant(area, 0));
+    field meetings = op_scratch(call, area);
+    field reached = field_constant(area, 1);
+    for (;;) {
+        OP_LAUNCH(call, "hydrology/watersheds", "raise_order", each_vector(area), arg_field(order),
+                  arg_field(meetings), arg_field(order), arg_field(reached), arg_field(receivers));
+        op_drop(call, reached.buffer);
+        float least;
+        float most;
+        if (!op_extremes(call, meetings, &least, &most) || most == 0) {
+            return order;
+        }
+        reached = drainage_gather(call, receivers, meetings);
+    }
+}
+
+static void solve(op_call *call)
+{
+    field input = op_input(call, "input");
+    field receivers = drainage_route(call, input, (drainage_options){0});
+    give_on_ground(call, "output", basins(call, receivers), input);
+    give_on_ground(call, "order", stream_order(call, receivers), input);
+}
+
+const op op_watersheds = {
+    .name = "watersheds",
+    .summary = "Divides the land into drainage basins, and ranks their streams.",
+    .reach = OP_WORLD,
+    .revision = 1,
+    OP_SETTINGS(settings),
+    OP_PORTS(ports),
+    .solve = solve,
+    .solve_bytes = 52,
+    .solve_work = 500,
+};

@@ -42,7 +42,7 @@ function usedSubgraphs(graph: Graph, bodies: Body[]): NonNullable<Graph['subgrap
       if (typeof subgraph === 'string') {
         used[op] = subgraph;
       } else {
-        used[op] = { ...source, nodes: nodesFor(subgraph, Object.keys(subgraph.nodes ?? {})) };
+        used[op] = { ...subgraph, nodes: nodesFor(subgraph, Object.keys(subgraph.nodes ?? {})) };
         pending.push(subgraph);
       }
     }

@@ -1,0 +1,78 @@
+/** Prints the editor's figures. TERRAIN_BENCH_GRAPH names a graph whose first parameter is moved. */
+import { readFileSync } from 'node:fs';
+import { test } from 'vitest';
+import type { GraphNode } from '../../src/graph/types';
+import { centerOf, openFile, openGraph, pictureOf, useRig } from '../browser/harness';
+
+const { visit } = useRig();
+
+function report(what: string, times: number[]): void {
+  const at = (share: number) =>
+    times.toSorted((a, b) => a - b)[Math.floor(times.length * share)].toFixed(1);
+  process.stdout.write(
+    `${what}: median ${at(0.5)} ms, 90th percentile ${at(0.9)} ms, of ${times.length}\n`,
+  );
+}
+
+test.for(['2d', '3d'])('from a slider to new heights, %s', async (mode) => {
+  const page = await visit({ mode, detail: 1024 });
+  await openFile(
+    page,
+    'bench.json',
+    readFileSync(process.env.TERRAIN_BENCH_GRAPH ?? '../examples/atoll.json'),
+  );
+  await pictureOf(page);
+  await page.locator('.inspector [type=range]').first().focus();
+  const times: number[] = [];
+  for (let move = 0; move < 25; move++) {
+    const timing = await page.evaluateHandle(() => ({
+      done: new Promise<number>((resolve) => {
+        let pressed = 0;
+        addEventListener('keydown', (event) => (pressed = event.timeStamp), {
+          once: true,
+          capture: true,
+        });
+        new PerformanceObserver((marks, observer) => {
+          observer.disconnect();
+          resolve(marks.getEntries()[0].startTime - pressed);
+        }).observe({ type: 'mark' });
+      }),
+    }));
+    await page.keyboard.press('ArrowLeft');
+    times.push(await timing.evaluate(({ done }) => done));
+  }
+  report(`Slider to new heights (${mode})`, times);
+});
+
+test('panning 200 nodes', async () => {
+  const nodes: Record<string, GraphNode> = {};
+  for (let i = 0; i < 200; i++) {
+    nodes[`n${i}`] = i % 20 === 0 ? { op: 'noise', seed: i } : { op: 'add', a: `@n${i - 1}`, b: 5 };
+  }
+  const page = await visit();
+  await openGraph(page, {
+    version: 1,
+    world: { size: 4096, resolution: 64 },
+    nodes,
+    outputs: { height: '@n199' },
+  });
+  await page.waitForLoadState('networkidle');
+  await page.waitForFunction(
+    () => document.querySelectorAll('.card [data-state=ready]').length >= 150,
+  );
+  const [x, y] = await centerOf(page.locator('.flow'));
+  await page.mouse.move(x - 480, y);
+  await page.mouse.down();
+  const frames = await page.evaluateHandle(() => {
+    const stamps: number[] = [];
+    const tick = (time: number) => stamps.push(time) && requestAnimationFrame(tick);
+    requestAnimationFrame(tick);
+    return stamps;
+  });
+  await page.mouse.move(x - 100, y + 30, { steps: 150 });
+  const stamps = await frames.jsonValue();
+  report(
+    'Frame while panning 200 nodes',
+    stamps.slice(1).map((time, i) => time - stamps[i]),
+  );
+});

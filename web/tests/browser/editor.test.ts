@@ -1,0 +1,244 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Page } from 'playwright-core';
+import { expect, test } from 'vitest';
+import type { Example } from '../../src/api/routes';
+import { title } from '../../src/graph/names';
+import type { Graph } from '../../src/graph/types';
+import {
+  button,
+  card,
+  centerOf,
+  choose,
+  Daemon,
+  downloadBy,
+  dragTo,
+  enter,
+  field,
+  openFile,
+  openGraph,
+  pictureOf,
+  saved,
+  terrainc,
+  useRig,
+} from './harness';
+
+const { folder, daemon, visit } = useRig();
+
+const world = { size: 4096, resolution: 64 };
+const hills: Graph = {
+  version: 1,
+  world,
+  nodes: { hills: { op: 'noise', amplitude: 300 }, raised: { op: 'add', a: '@hills', b: 1000 } },
+  outputs: { height: '@raised' },
+};
+
+const port = (page: Page, node: string, name: string) =>
+  card(page, node).locator(`[data-handleid="${name}"]`);
+const heights = (page: Page) => page.getByRole('figure', { name: 'Histogram' }).textContent();
+
+test('an eroded island with a path is built, undone, saved, reloaded and exported', async () => {
+  const page = await visit({ refusals: true });
+  await button(page, 'New graph').click();
+  await enter(page, 'Resolution x', '128');
+  await enter(page, 'Resolution y', '128');
+  await page.keyboard.press('a');
+  await choose(page, 'island');
+  await page.keyboard.press('a');
+  await choose(page, 'erode');
+  await enter(page, 'Sea level', '0');
+  await pictureOf(page);
+
+  await button(page, 'Draw a path').click();
+  const [x, y] = await centerOf(page.getByRole('group', { name: 'Map' }));
+  for (const [dx, dy] of [
+    [-80, 40],
+    [0, 0],
+    [70, -50],
+  ]) {
+    await page.mouse.click(x + dx, y + dy);
+  }
+  await button(page, 'Finish drawing').click();
+  const drawn = await saved(page);
+  const points = drawn.nodes!.path.points as number[][];
+  expect(points.map((point) => point.map((metres) => Math.round(metres / 800) + 0))).toEqual([
+    [-1, -1],
+    [0, 0],
+    [1, 1],
+  ]);
+  expect(drawn).toMatchObject({
+    nodes: { erode: { input: '@island' } },
+    outputs: { height: '@erode' },
+  });
+
+  await dragTo(page, button(page, 'Point 2 of path'), [x + 30, y + 60]);
+  const moved = await saved(page);
+  expect(moved.nodes!.path.points).not.toEqual(points);
+  await page.keyboard.press('Control+z');
+  expect(await saved(page)).toEqual(drawn);
+  await page.keyboard.press('Control+y');
+  await card(page, 'island').click();
+  await page.keyboard.press('Delete');
+  await card(page, 'island').waitFor({ state: 'detached' });
+  await button(page, 'Undo').click();
+  const file = await downloadBy(page, 'Save');
+  expect(JSON.parse(String(file))).toEqual(moved);
+
+  await page.reload();
+  expect(await saved(page)).toEqual(moved);
+  await button(page, 'Export').click();
+  const exported = await downloadBy(page, 'Build and download');
+  writeFileSync(join(folder, 'island.json'), file);
+  terrainc(join(folder, 'island.json'), '-o', join(folder, 'island.png'));
+  expect(exported.length).toBeGreaterThan(5000);
+  expect(exported.equals(readFileSync(join(folder, 'island.png')))).toBe(true);
+});
+
+test('opening and saving an example changes nothing', async () => {
+  const examples = (await (await fetch(`${daemon.url}/v1/examples`)).json()) as Example[];
+  expect(examples.length).toBeGreaterThan(0);
+  const page = await visit({ refusals: true });
+  // Building them all is the library's test, and would take most of the time here.
+  await page.route('**/v1/render*', (route) => route.fulfill({ status: 400, json: {} }));
+  for (const { name, graph } of examples) {
+    await button(page, title(name)).click();
+    await page.locator('.card').first().waitFor();
+    expect(await saved(page)).toEqual(graph);
+    await page.goBack();
+  }
+});
+
+test('the 3D view follows a slider worked by keyboard, with a clean console', async () => {
+  const page = await visit({ mode: '3d' });
+  await openGraph(page, hills);
+  await card(page, 'hills').focus();
+  await page.keyboard.press('Enter');
+  await field(page, 'Amplitude').waitFor();
+  await pictureOf(page);
+  const view = () => page.screenshot({ clip: { x: 400, y: 180, width: 200, height: 150 } });
+  const [range, picture] = [await heights(page), await view()];
+  await page.getByRole('slider', { name: 'Amplitude slider' }).press('End');
+  await expect.poll(() => heights(page)).not.toBe(range);
+  await expect.poll(async () => (await view()).equals(picture)).toBe(false);
+
+  const controls = await page.locator('body').ariaSnapshot();
+  expect(controls).toMatch(/- slider "/);
+  expect(controls).not.toMatch(/- (button|slider|textbox|combobox|switch|link)( \[|:|$)/m);
+});
+
+test('nodes are wired, inserted, bypassed and copied on the canvas', async () => {
+  const page = await visit();
+  await openGraph(page, hills);
+  await page.locator('.react-flow__edge').dblclick({ force: true });
+  await choose(page, 'multiply');
+  expect((await saved(page)).nodes).toMatchObject({
+    multiply: { a: '@hills' },
+    raised: { a: '@multiply' },
+  });
+  await page.keyboard.press('b');
+  expect((await saved(page)).nodes!.raised.a).toBe('@hills');
+  await page.keyboard.press('b');
+
+  await dragTo(page, port(page, 'hills', 'output'), await centerOf(port(page, 'raised', 'b')));
+  await dragTo(page, port(page, 'hills', 'output'), [120, 720]);
+  await page.getByRole('dialog', { name: 'Continue from hills' }).waitFor();
+  await choose(page, 'clamp');
+  await page.keyboard.press('Control+c');
+  await page.keyboard.press('Control+v');
+  expect((await saved(page)).nodes).toMatchObject({
+    raised: { a: '@multiply', b: '@hills' },
+    clamp: { input: '@hills' },
+    clamp_2: { input: '@hills' },
+  });
+});
+
+test('a subgraph opens, and its nodes are previewed with the settings of its instance', async () => {
+  const page = await visit();
+  const nodes = {
+    base: { op: 'constant', value: '$level' },
+    doubled: { op: 'multiply', a: '@base', b: 2 },
+  };
+  const subgraphs = { shelf: { params: { level: 1 }, nodes, outputs: { output: '@doubled' } } };
+  await openGraph(page, {
+    version: 1,
+    world,
+    subgraphs,
+    nodes: { top: { op: 'shelf', level: 40 } },
+    outputs: { height: '@top' },
+  });
+  expect(await heights(page)).toBe('8080 m');
+  await card(page, 'top').dblclick();
+  await card(page, 'base').click();
+  await expect.poll(() => heights(page)).toBe('4040 m');
+});
+
+test('an error shows on its node and setting, and markup stays text', async () => {
+  const page = await visit({ refusals: true });
+  const markup = '<img src=x onerror=alert(1)><i>';
+  const nodes = { [markup]: { op: 'noise', note: markup }, hills: { op: 'noise', octaves: 99 } };
+  await openFile(page, 'marked.json', `\ufeff${JSON.stringify({ version: 1, world, nodes })}\r\n`);
+  await page.locator('.card b').getByText(markup).click();
+  expect(await field(page, 'Note').inputValue()).toBe(markup);
+  await card(page, 'hills').locator('.wrong').click();
+  expect(await page.locator('.setting.wrong').textContent()).toMatch(/Octaves.*24/);
+  expect(await page.locator('img[src=x], i').count()).toBe(0);
+  await button(page, 'Reset Octaves').click();
+  await card(page, 'hills').locator('.wrong').waitFor({ state: 'detached' });
+});
+
+test('a dropped DEM becomes the world, and the map reads its heights', async () => {
+  const page = await visit();
+  const grid =
+    'ncols 3\nnrows 3\nxllcorner 0\nyllcorner 0\ncellsize 100\n11 12 13\n21 22.25 23\n31 32 33\n';
+  await button(page, 'New graph').waitFor();
+  const dataTransfer = await page.evaluateHandle((text) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([text], 'site.asc'));
+    return transfer;
+  }, grid);
+  await page.dispatchEvent('main', 'drop', { dataTransfer });
+  await pictureOf(page);
+  const [x, y] = await centerOf(page.getByRole('group', { name: 'Map' }));
+  for (const [dx, dy, height] of [
+    [0, 0, '22.25 m'],
+    [120, -120, '13 m'],
+  ] as const) {
+    await page.mouse.move(x + dx, y + dy);
+    await expect.poll(() => page.locator('.readout b').textContent()).toBe(height);
+  }
+});
+
+test('it asks for the token, and keeps working while the daemon is away', async () => {
+  const token = 'a-token-for-this-test-only';
+  writeFileSync(join(folder, 'token'), token, { mode: 0o600 });
+  const guarded = new Daemon([
+    '--data',
+    join(folder, 'guarded'),
+    '--token-file',
+    join(folder, 'token'),
+  ]);
+  await guarded.start();
+  try {
+    const page = await visit({ url: guarded.url, refusals: true });
+    await enter(page, 'Token', 'wrong');
+    await page.getByText('did not accept').waitFor();
+    await field(page, 'Token').fill(token);
+    await button(page, 'Connect').click();
+    await openGraph(page, {
+      version: 1,
+      world,
+      nodes: { flat: { op: 'constant', value: 50 } },
+      outputs: { height: '@flat' },
+    });
+
+    await guarded.stop();
+    await card(page, 'flat').click();
+    await enter(page, 'Value', '70');
+    await page.getByText('terraind is not answering').waitFor();
+    expect((await saved(page)).nodes!.flat.value).toBe(70);
+    await guarded.start();
+    await expect.poll(() => heights(page)).toBe('7070 m');
+  } finally {
+    await guarded.stop();
+  }
+});

@@ -11,7 +11,7 @@ list(SORT entries)
 foreach(entry IN LISTS entries)
   string(REGEX MATCH "(.+) (.+)" _ "${entry}")
   string(APPEND declarations "extern const op ${CMAKE_MATCH_2};\n")
-  string(APPEND rows "    {&${CMAKE_MATCH_2}, \"${CMAKE_MATCH_1}\"},\n")
+  string(APPEND rows "    {&${CMAKE_MATCH_2}, \"${CMAKE_MATCH_1}\", \"${CMAKE_MATCH_2}\"},\n")
 endforeach()
 file(WRITE "${OUTPUT}" "#include \"ops/op.h\"\n\n${declarations}\n"
                        "const op_entry op_registry[] = {\n${rows}    {0, 0}};\n")

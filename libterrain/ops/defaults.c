@@ -4,7 +4,6 @@
 #include "ops/sampling.h"
 
 #include <assert.h>
-#include <stdio.h>
 
 enum { MOST_POINT_ARGUMENTS = 28 };
 
@@ -23,9 +22,12 @@ static void run_point_kernel(op_call *call)
         assert(count <= MOST_POINT_ARGUMENTS);
         count += op_setting_argument(call, self->settings[i].name, arguments + count);
     }
-    char kernel[64];
-    snprintf(kernel, sizeof kernel, "op_%s", self->name);
-    op_launch(call, self->program, kernel, each_vector(call->domain.window), arguments, count);
+    const op_entry *entry = op_registry;
+    while (entry->op != self) {
+        entry++;
+    }
+    op_launch(call, self->program, entry->kernel, each_vector(call->domain.window), arguments,
+              count);
 }
 
 void op_call_run(op_call *call)

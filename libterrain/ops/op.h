@@ -141,6 +141,8 @@ typedef struct {
 typedef struct {
     const op *op;
     const char *family;
+    // "op_NAME".
+    const char *kernel;
 } op_entry;
 
 // By family and then name; ends with a NULL `op`.

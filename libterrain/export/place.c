@@ -40,36 +40,36 @@ static geo_keys keys_around_anchor(const world *whole)
     };
 }
 
+// Coordinates are rounded to 2^-32 m, which must not show as -499.999999997.
+static double tidy(double value, double tolerance)
+{
+    double nearest = rint(value * 1024) / 1024;
+    return fabs(value - nearest) <= tolerance ? nearest : value;
+}
+
 static georeference generated_place(const world *whole, window area)
 {
     double cell_x = lattice_spacing_x(area.lattice), cell_y = lattice_spacing_y(area.lattice);
     return (georeference){
-        .west = coordinate_to_metres(window_x(area, 0)) - cell_x / 2,
-        .north = coordinate_to_metres(window_y(area, 0)) + cell_y / 2,
+        .west = tidy(coordinate_to_metres(window_x(area, 0)) - cell_x / 2, 1e-6 * cell_x),
+        .north = tidy(coordinate_to_metres(window_y(area, 0)) + cell_y / 2, 1e-6 * cell_y),
         .cell_x = cell_x,
         .cell_y = cell_y,
         .keys = whole->has_anchor ? keys_around_anchor(whole) : (geo_keys){.directory_count = 0},
     };
 }
 
-// Coordinates are rounded to 2^-32 m, which must not show as 0.2499999999 cells.
-static double tidy(double cells)
-{
-    double nearest = rint(cells * 1024) / 1024;
-    return fabs(cells - nearest) <= 1e-9 * fmin(fabs(cells) + 1e-3, 1e3) ? nearest : cells;
-}
-
 static georeference imported_place(const world *whole, window area)
 {
     georeference place = *whole->georeference;
     lattice source = whole->source.lattice;
-    double ratio_x = tidy((double)area.lattice.step_x / (double)source.step_x);
-    double ratio_y = tidy((double)area.lattice.step_y / (double)source.step_y);
+    double ratio_x = tidy((double)area.lattice.step_x / (double)source.step_x, 1e-9);
+    double ratio_y = tidy((double)area.lattice.step_y / (double)source.step_y, 1e-9);
     double across =
         (double)(window_x(area, 0) - window_x(whole->source, 0)) / (double)source.step_x;
     double down = (double)(window_y(whole->source, 0) - window_y(area, 0)) / (double)source.step_y;
-    place.west += tidy(across + (1 - ratio_x) / 2) * place.cell_x;
-    place.north -= tidy(down + (1 - ratio_y) / 2) * place.cell_y;
+    place.west += tidy(across + (1 - ratio_x) / 2, 1e-6) * place.cell_x;
+    place.north -= tidy(down + (1 - ratio_y) / 2, 1e-6) * place.cell_y;
     place.cell_x *= ratio_x;
     place.cell_y *= ratio_y;
     return place;

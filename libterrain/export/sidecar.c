@@ -9,6 +9,7 @@
 #include "export/tiles.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static hash add_link(hash key, node_link link)
 {
@@ -106,11 +107,40 @@ json_t *sidecar_plan(export_job *job, terrain_error **error)
     return plan;
 }
 
+static int compare_files(const void *a, const void *b)
+{
+    return strverscmp(text_member(*(json_t *const *)a, "file"),
+                      text_member(*(json_t *const *)b, "file"));
+}
+
+// A resumed build then gives the same sidecar as one that ran through.
+static json_t *sorted_by_name(const json_t *files)
+{
+    size_t count = json_array_size(files);
+    json_t **entries = calloc(count + 1, sizeof(json_t *));
+    if (!entries) {
+        return NULL;
+    }
+    for (size_t i = 0; i < count; i++) {
+        entries[i] = json_array_get(files, i);
+    }
+    qsort(entries, count, sizeof(json_t *), compare_files);
+    json_t *sorted = json_array();
+    for (size_t i = 0; sorted && i < count; i++) {
+        if (json_array_append_new(sorted, json_deep_copy(entries[i])) != 0) {
+            json_decref(sorted);
+            sorted = NULL;
+        }
+    }
+    free(entries);
+    return sorted;
+}
+
 // With no path, so that the folder can move.
 static json_t *portable_files(const json_t *files)
 {
     static const char *const dropped[] = {"path", "kept", "media_type", "range_text"};
-    json_t *copy = json_deep_copy(files);
+    json_t *copy = sorted_by_name(files);
     for (size_t i = 0; i < json_array_size(copy); i++) {
         for (size_t key = 0; key < COUNT_OF(dropped); key++) {
             json_object_del(json_array_get(copy, i), dropped[key]);
@@ -130,10 +160,12 @@ bool sidecar_write(const char *folder, const json_t *plan, const json_t *files, 
     // Plain NAME.json would replace the graph.
     const char *kind = json_object_get(plan, "preset") ? text_member(plan, "preset") : "tiles";
     char *path = text_format("%s%s.%s.json", folder, text_member(plan, "name"), kind);
+    const json_t *listed = json_object_get(sidecar, "files");
     bool ok =
-        report_write_text(written, path, "json", "application/json", text_from_json(sidecar, NULL),
-                          error) &&
-        (!json_object_get(plan, "tiles") || mosaics_write(folder, plan, files, written, error));
+        (!json_object_get(plan, "tiles") || mosaics_write(folder, plan, listed, written, error)) &&
+        report_write_text(written, path, "json", "application/json",
+                          text_from_json(json_incref(sidecar), NULL), error);
+    json_decref(sidecar);
     free(path);
     return ok;
 }

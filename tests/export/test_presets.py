@@ -2,6 +2,8 @@
 
 import csv
 import json
+import re
+import subprocess
 from xml.etree import ElementTree
 
 import numpy as np
@@ -80,7 +82,8 @@ def test_unity(tmp_path):
 
 def test_terrain3d(tmp_path):
     folder, settings = export(tmp_path, "terrain3d", 64, outputs=OUTPUTS)
-    assert b"B\0\2\0\0\0" in (folder / "land.exr").read_bytes()[:200]
+    header = subprocess.check_output(["exrheader", folder / "land.exr"], text=True)
+    assert re.findall(r"(\w+), 32-bit floating", header) == ["B", "G", "R"]
     back = save(tmp_path, {"back": {"op": "import", "file": "out/land.exr", "size": 1000}}, name="back")
     heights, spacing = floats(back), settings["vertex_spacing"]
     assert spacing == 1000 / 64 and settings["position"][0] % spacing == settings["position"][2] % spacing == 0

@@ -109,7 +109,8 @@ def test_no_points_are_far_away():
 def test_mask_is_exact(resolution, threshold):
     inside = render({"hills": HILLS}, resolution=resolution) > threshold
     spacing = 1000 / np.array(resolution[::-1])
-    expected = (ndimage.distance_transform_edt(~inside, spacing) - ndimage.distance_transform_edt(inside, spacing)
+    expected = (ndimage.distance_transform_edt(~inside, spacing) - ndimage.distance_transform_edt(inside,
+                                                                                                  spacing)
                 + np.where(inside, 0.5, -0.5) * spacing.min())
     nodes = {"hills": HILLS, "sdf": {"op": "sdf_mask", "input": "@hills", "threshold": threshold}}
     assert_allclose(render(nodes, resolution=resolution), expected, rtol=1e-6)
@@ -120,7 +121,8 @@ def test_mask_with_no_edge(value, expected):
     assert (render({"sdf": {"op": "sdf_mask", "input": value}}) == expected).all()
 
 
-@pytest.mark.parametrize("size, rotation", [([800, 300], 30), ([200, 900], 0), ([600, 600], 0), ([900, 2], 0)])
+@pytest.mark.parametrize("size, rotation",
+                         [([800, 300], 30), ([200, 900], 0), ([600, 600], 0), ([900, 2], 0)])
 def test_ellipse(size, rotation):
     center = [12.5, -37.5]  # On a sample, so that both axes are tried.
     outline = round_figure(1, np.linspace(0, 2 * np.pi, 3000, endpoint=False)) * size / 2
@@ -133,7 +135,8 @@ def test_ellipse(size, rotation):
 def test_star(tips, inner):
     outline = round_figure(np.tile([400, 400 * inner], tips), np.arange(2 * tips) * np.pi / tips)
     node = {"op": "sdf_star", "radius": 400, "tips": tips, "inner": inner, "rotation": 20, "center": [30, 10]}
-    assert_allclose(render({"sdf": node}, resolution=40), signed_distance(turned(outline, 20) + [30, 10], X, Y),
+    assert_allclose(render({"sdf": node}, resolution=40),
+                    signed_distance(turned(outline, 20) + [30, 10], X, Y),
                     atol=1e-3)
 
 
@@ -157,7 +160,8 @@ def test_offset():
 def test_profile(profile, rise):
     nodes = {"p": {"op": "position"}, "hill": {"op": "sdf_profile", "input": "@p.x", "profile": profile,
                                                "base": -20, "height": 80, "width": 400, "foot": 100}}
-    assert_allclose(render(nodes, resolution=40), -20 + 100 * rise(np.interp(X, [-300, 100], [1, 0])), atol=1e-4)
+    assert_allclose(render(nodes, resolution=40), -20 + 100 * rise(np.interp(X, [-300, 100], [1, 0])),
+                    atol=1e-4)
 
 
 def test_smooth_path_passes_through_its_points_without_corners():

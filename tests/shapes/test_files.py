@@ -20,7 +20,8 @@ def reading(tmp_path, content, name="shapes.csv", op="points", **settings):
     "x,y,z\n-120.5,30,1234.5\n200,-45.25,8\n",
     "-120.5,30,1234.5\r200,-45.25,8",
     "\ufeffX;Y;Height\r\n-120,5;30;1.234,5\r\n;;\r\n200;-45,25;8\r\n",
-    "sep=;\nSites, 2nd draft\n\nname;Elevation (m);y;x;\n\"a;\"\"b\"\"\nc\";1\u00a0234,5;30;\u2212120,5;\nd;8;-45,25;200\n",
+    "sep=;\nSites, 2nd draft\n\nname;Elevation (m);y;x;\n"
+    "\"a;\"\"b\"\"\nc\";1\u00a0234,5;30;\u2212120,5;\nd;8;-45,25;200\n",
     "x\ty\tz\n -120.5 \t3e1\t1,234.50\n+200\t-45.25\t8\n",
     '"x_m","y_m","z_m"\n"-120,5","30","1234,5"\n"200","-45,25","8"\n',
 ])
@@ -63,7 +64,8 @@ def test_missing_heights_are_interpolated_by_distance():
 
 
 def test_paths_survive_both_formats_and_gdal_reads_them(tmp_path):
-    nodes = reading(tmp_path, "path,x,y,width\nring,0,0,0\n,90,0,0\n,0,80,0\n,0,0,0\nroad,5,5,2\nroad,9,8,4\n",
+    nodes = reading(tmp_path,
+                    "path,x,y,width\nring,0,0,0\n,90,0,0\n,0,80,0\n,0,0,0\nroad,5,5,2\nroad,9,8,4\n",
                     op="path")
     for name in "csv", "geojson":
         text = run(nodes, "--format", name).stdout
@@ -77,7 +79,8 @@ def test_geojson_properties(tmp_path):
     features = [{"type": "Feature", "properties": {"Elevation": 7, "width": 3},
                  "geometry": {"type": "MultiPoint", "coordinates": [[1, 2], [30, 40, 5]]}},
                 {"type": "Feature", "properties": None, "geometry": None}]
-    found = vertices(reading(tmp_path, json.dumps({"type": "FeatureCollection", "features": features}), "a.json"))
+    found = vertices(reading(tmp_path, json.dumps({"type": "FeatureCollection", "features": features}),
+                             "a.json"))
     assert found[["x", "y", "z", "width"]].tolist() == [(1, 2, 7, 3), (30, 40, 5, 3)]
 
 
@@ -87,7 +90,8 @@ def test_degrees_around_an_anchor(tmp_path):
     mercator.ImportFromEPSG(3857)
     anchor, site = np.array(osr.CoordinateTransformation(degrees, mercator).TransformPoints([(7, 46), (7.004, 45.997)]))
     nodes = reading(tmp_path, '{"type": "Point", "coordinates": [7.004, 45.997]}', "site.geojson")
-    assert_allclose(xy(vertices(nodes, anchor=[7, 46]))[0], (site - anchor)[:2] * np.cos(np.radians(46)), atol=1e-4)
+    assert_allclose(xy(vertices(nodes, anchor=[7, 46]))[0], (site - anchor)[:2] * np.cos(np.radians(46)),
+                    atol=1e-4)
 
 
 def test_coordinates_of_an_import(tmp_path):

@@ -15,7 +15,8 @@ STRAIGHT = {"op": "path", "points": [[-450, 0], [450, 0]]}
 
 def circle(radius):
     angles = np.linspace(0, 2 * np.pi, 2000, endpoint=False)
-    return {"op": "path", "closed": True, "points": (radius * np.column_stack([np.cos(angles), np.sin(angles)])).tolist()}
+    return {"op": "path", "closed": True,
+            "points": (radius * np.column_stack([np.cos(angles), np.sin(angles)])).tolist()}
 
 
 def reshaped(path, op, **settings):
@@ -25,7 +26,8 @@ def reshaped(path, op, **settings):
 def under(heights, line):
     """Heights of a 1000 m world along a line."""
     cell = 1000 / len(heights)
-    return ndimage.map_coordinates(heights, [(500 - line[:, 1]) / cell - 0.5, (line[:, 0] + 500) / cell - 0.5], order=1)
+    return ndimage.map_coordinates(heights, [(500 - line[:, 1]) / cell - 0.5,
+                                             (line[:, 0] + 500) / cell - 0.5], order=1)
 
 
 def test_smoothing_shrinks_a_circle_as_a_gaussian_does():
@@ -65,7 +67,8 @@ def test_meanders_have_the_sinuosity_of_a_sine_generated_curve(angle):
 
 def test_too_fine_a_path_is_refused():
     line = {"op": "path", "points": [[0, 0], [1e8, 0]]}
-    assert "would pass the limit" in refusal({"line": line, "new": {"op": "path_smooth", "input": "@line", "radius": 1}})
+    assert "would pass the limit" in refusal({"line": line,
+                                              "new": {"op": "path_smooth", "input": "@line", "radius": 1}})
 
 
 def routing(ground, stops, **settings):
@@ -133,7 +136,8 @@ def test_road_that_cannot_reach_its_ends_says_so():
 
 
 def test_bridges_span_and_kept_ground_is_met():
-    gorge = {"p": {"op": "position"}, "gap": {"op": "select", "input": "@p.x", "min": -100, "max": 100, "softness": 0},
+    gorge = {"p": {"op": "position"},
+             "gap": {"op": "select", "input": "@p.x", "min": -100, "max": 100, "softness": 0},
              "ground": {"op": "multiply", "a": "@gap", "b": -20}}
     for setting, level in ("bridges", 0), ("keep", -20):
         nodes = carving(gorge, **{setting: "@gap"}, width=50, max_grade=1000 if level else 10)

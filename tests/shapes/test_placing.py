@@ -28,9 +28,11 @@ def test_scatter_is_even():
 
 
 def test_scatter_in_tiles_equals_the_whole():
-    nodes = {"hills": HILLS, "trees": {"op": "scatter", "spacing": 4, "density": "@hills", "height": "@hills"}}
+    nodes = {"hills": HILLS,
+             "trees": {"op": "scatter", "spacing": 4, "density": "@hills", "height": "@hills"}}
     whole = np.sort(vertices(nodes), order="id")
-    tiles = np.concatenate([vertices(nodes, "--window", part) for part in ("0,0,23,64", "23,0,41,9", "23,9,41,55")])
+    tiles = np.concatenate([vertices(nodes, "--window", part) for part in ("0,0,23,64", "23,0,41,9",
+                                                                           "23,9,41,55")])
     assert len(np.unique(whole["id"])) == len(whole) > 5000
     assert_array_equal(np.sort(tiles, order="id"), whole)
 
@@ -56,7 +58,8 @@ def test_pads_at_draped_points():
     nodes = {**plane(0.2, 0.1), "sites": {"op": "points", "points": sites.tolist(), "width": 200},
              "pads": {"op": "sdf_points", "points": "@sites"},
              "levels": {"op": "drape", "input": "@sites", "height": "@ground"},
-             "flat": {"op": "flatten", "input": "@ground", "shape": "@pads", "at": "@levels", "height": 3, "blend": 80}}
+             "flat": {"op": "flatten", "input": "@ground", "shape": "@pads", "at": "@levels", "height": 3,
+                      "blend": 80}}
     apart, index = spatial.cKDTree(sites).query(np.dstack([X, Y]))
     t, level = np.clip((apart - 100) / 80, 0, 1), sites[index] @ [0.2, 0.1] + 3
     assert_allclose(render(nodes), level + (0.2 * X + 0.1 * Y - level) * (3 * t**2 - 2 * t**3), atol=1e-3)
@@ -70,7 +73,8 @@ def test_pads_at_draped_points():
 @pytest.mark.parametrize("blend, combine", [("add", np.sum), ("max", np.max), ("min", np.min)])
 def test_stamps_overlap_and_scale(blend, combine):
     sites = [(-100, 0, 250), (90, 60, 150), (0, -120, 200)]
-    nodes = {**plane(1, 0.5), "sites": {"op": "points", "points": [{"x": x, "y": y, "width": 2 * r} for x, y, r in sites]},
+    nodes = {**plane(1, 0.5),
+             "sites": {"op": "points", "points": [{"x": x, "y": y, "width": 2 * r} for x, y, r in sites]},
              "stamps": {"op": "stamp", "input": "@ground", "points": "@sites", "radius": 100, "rotation": 0,
                         "fade": 0.5, "blend": blend}}
     layers = [np.zeros_like(X)]

@@ -88,7 +88,8 @@ def test_degrees_around_an_anchor(tmp_path):
     degrees, mercator = osr.SpatialReference(), osr.SpatialReference()
     degrees.SetWellKnownGeogCS("CRS84")
     mercator.ImportFromEPSG(3857)
-    anchor, site = np.array(osr.CoordinateTransformation(degrees, mercator).TransformPoints([(7, 46), (7.004, 45.997)]))
+    projection = osr.CoordinateTransformation(degrees, mercator)
+    anchor, site = np.array(projection.TransformPoints([(7, 46), (7.004, 45.997)]))
     nodes = reading(tmp_path, '{"type": "Point", "coordinates": [7.004, 45.997]}', "site.geojson")
     assert_allclose(xy(vertices(nodes, anchor=[7, 46]))[0], (site - anchor)[:2] * np.cos(np.radians(46)),
                     atol=1e-4)

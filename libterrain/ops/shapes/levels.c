@@ -27,7 +27,7 @@ static void span_gaps(course line)
 static void limit_rise(course road, double *values, double grade)
 {
     size_t count = road.count, steps = road.closed ? 2 * count : count - 1;
-    for (size_t i = 0; i < 2 * steps; i++) {
+    for (size_t i = 0; count > 1 && i < 2 * steps; i++) {
         size_t from = (i < steps ? i : 2 * steps - i) % count;
         size_t to = (i < steps ? i + 1 : 2 * steps - i - 1) % count;
         double rise = grade * vertex_distance(road.vertices[from], road.vertices[to]);

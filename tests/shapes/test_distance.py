@@ -79,7 +79,7 @@ def test_unfilled_ring_is_a_line():
 @pytest.mark.parametrize("end_width", [400, 1500])
 def test_tapering_width_is_a_union_of_discs(end_width):
     path = {"points": [{"x": -300, "y": 0, "width": 20}, {"x": 200, "y": 100, "width": end_width}]}
-    t = np.linspace(0, 1, 4000)[:, None, None]
+    t = np.linspace(0, 1, 4001)[:, None, None]
     discs = np.hypot(X + 300 - 500 * t, Y - 100 * t) - (20 + (end_width - 20) * t) / 2
     assert_allclose(distance(path), discs.min(0), atol=0.02)
 

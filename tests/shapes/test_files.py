@@ -32,7 +32,7 @@ def test_csv_as_spreadsheets_save_it(tmp_path, text):
 @pytest.mark.parametrize("text, message", [
     ("a,b\n1,2\n", "no header row names the columns x and y"),
     ("x,y\n", "holds no points"),
-    ("x,y\n1,2\n\n3,north\n", 'shapes.csv:4: the y "north" is not a number'),
+    ("x,y\n1,2\n\n3,north\n", 'line 4: the y "north" is not a number'),
     ("x,y\n1,\n", "the y is missing"),
     ("x,y\n1,nan\n", "is not a number"),
     ("x,y\n1,1e12\n", "between -1e9 and 1e9"),
@@ -44,7 +44,7 @@ def test_csv_as_spreadsheets_save_it(tmp_path, text):
     ('x,y,name\n1,2,"a\n3,4,b\n', "never closed"),
     ("lon,lat\n7.1,46.2\n", "anchor"),
     ("x,y\n1,2\n".encode("utf-16"), "not UTF-8"),
-    ('{"type": "Point",\n"coordinates": [1, 2}', "shapes.csv:2:"),
+    ('{"type": "Point",\n"coordinates": [1, 2}', "line 2, column 21"),
     ('{"type": "MultiPoint", "coordinates": [[1, 2], [3]]}', "/coordinates/1: a position must be"),
     ('{"type": "Circle"}', '"type" must be'),
 ])

@@ -67,7 +67,9 @@ INLINE floatN distance_to_segment(global const float *entry, const place *at, fl
     floatN east = east_of(entry, at), north = north_of(entry, at);
     floatN ahead = east * entry[DIRECTION_X] + north * entry[DIRECTION_Y];
     floatN aside = absN(north * entry[DIRECTION_X] - east * entry[DIRECTION_Y]);
-    floatN foot = ahead + aside * lean;
+    // A stroke that lies wholly within its larger end has a huge lean, which must act on its axis
+    // too.
+    floatN foot = ahead + (aside + 1e-12f) * lean;
     foot = foot > 0.0f ? foot : (floatN)0.0f;
     *along = foot < entry[LENGTH] ? foot : (floatN)entry[LENGTH];
     return hypotN(ahead - *along, aside);

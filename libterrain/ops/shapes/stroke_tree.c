@@ -74,7 +74,7 @@ static double radius_of(shape_vertex vertex, stroke_style style)
 static float lean_of(double growth, double length)
 {
     double taper = length > 0 ? growth / length : 0;
-    return (float)(taper / sqrt(fmax(1 - taper * taper, 1e-24)));
+    return (float)(fabs(taper) < 1 ? taper / sqrt(1 - taper * taper) : copysign(1e25, taper));
 }
 
 // `winding` is 0 for a line.

@@ -95,14 +95,15 @@ def test_degrees_around_an_anchor(tmp_path):
                     atol=1e-4)
 
 
-def test_coordinates_of_an_import(tmp_path):
+@pytest.mark.parametrize("text", ["easting,northing\n400010,5099980", "x,y\n400010,5099980", "x,y\n-290,130"])
+def test_coordinates_of_an_import(tmp_path, text):
     raster = gdal.GetDriverByName("GTiff").Create(str(tmp_path / "dem.tif"), 20, 10, 1, gdal.GDT_Float32)
     raster.SetGeoTransform([400_000, 30, 0, 5_100_000, 0, -30])
-    raster.SetProjection("EPSG:32632")
+    raster.SetSpatialRef(osr.SpatialReference(osr.GetUserInputAsWKT("EPSG:32632")))
     del raster
     nodes = {"dem": {"op": "import", "file": str(tmp_path / "dem.tif")},
-             **reading(tmp_path, "easting,northing\n400010,5099980\n")}
-    assert_array_equal(xy(vertices(nodes, world={"from": "@dem"})), [[-290, 130]])
+             **reading(tmp_path, text)}
+    assert_array_equal(xy(vertices(nodes, world={"from": "@dem"})), [[400_010, 5_099_980]])
 
 
 def test_misplaced_shapes_draw_a_warning(tmp_path):

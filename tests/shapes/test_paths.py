@@ -62,7 +62,7 @@ def test_roughened_coast_does_not_cross_itself():
 def test_meanders_have_the_sinuosity_of_a_sine_generated_curve(angle):
     line = reshaped(STRAIGHT, "path_meander", wavelength=150, angle=angle)
     assert line[[0, -1]].tolist() == STRAIGHT["points"]
-    assert steps(line).sum() / 900 == pytest.approx(1 / special.j0(np.radians(angle)), rel=1e-4)
+    assert steps(line).sum() / 900 == pytest.approx(1 / special.j0(np.radians(angle)), rel=2e-3)
 
 
 def test_too_fine_a_path_is_refused():

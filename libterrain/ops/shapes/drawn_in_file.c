@@ -120,14 +120,30 @@ static void warn_if_misplaced(const node *self, const node_loader *loader, shape
     }
 }
 
+// Columns called x and y may hold either kind, and only a map's would land on the import.
+static bool lands_on_import(const world *place, shapes all)
+{
+    const georeference *map = place->georeference;
+    for (size_t i = 0; map && i < all.vertex_count; i++) {
+        double column = (all.vertices[i].x - map->west) / map->cell_x;
+        double row = (map->north - all.vertices[i].y) / map->cell_y;
+        if (column < 0 || column > (double)place->source.columns || row < 0 ||
+            row > (double)place->source.rows) {
+            return false;
+        }
+    }
+    return map != NULL;
+}
+
 static bool move_to_world(const node *self, const node_loader *loader, shapes_reading *reading,
                           terrain_error **error)
 {
     const world *place = loader->world;
     int choice = (int)node_number(self, "coordinates");
     bool is_on_earth = place->georeference || place->has_anchor;
-    bool implies_map =
-        reading->system == SHAPES_IN_DEGREES || (reading->system == SHAPES_ON_A_MAP && is_on_earth);
+    bool implies_map = reading->system == SHAPES_IN_DEGREES ||
+                       (reading->system == SHAPES_ON_A_MAP && is_on_earth) ||
+                       lands_on_import(place, shapes_so_far(&reading->result));
     bool is_map = choice == MAP || (choice == AUTOMATIC && implies_map);
     if (is_map && !move_from_map(self, place, reading, error)) {
         return false;

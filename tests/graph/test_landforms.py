@@ -1,0 +1,90 @@
+"""Each landform has the shape and the size that its settings promise."""
+
+import json
+
+import numpy as np
+import pytest
+
+from support.terrain import positions, render, terrainc
+
+SIZE, RESOLUTION = 4096, 128
+X, Y = positions(SIZE, RESOLUTION)
+CENTER = [200, -150]
+DISTANCE = np.hypot(X - CENTER[0], Y - CENTER[1])
+MERIDIAN = {"op": "path", "points": [[500, -4000], [500, 4000]]}
+
+
+def heights(op, inputs=None, **settings):
+    result = render({**(inputs or {}), "landform": {"op": op, **settings}}, size=SIZE, resolution=RESOLUTION)
+    assert np.isfinite(result).all()
+    return result
+
+
+def test_every_end_of_every_range_loads():
+    landforms = [entry for entry in json.loads(terrainc("ops", "--json").stdout) if entry["family"] == "landforms"]
+    assert len(landforms) == 9
+    nodes = {f"{entry['name']}-{setting['name']}-{end}": {"op": entry["name"], setting["name"]: setting[end]}
+             for entry in landforms for setting in entry["settings"] for end in ("min", "max") if end in setting}
+    nodes["flat"] = {"op": "constant"}
+    terrainc("check", "-", input=json.dumps({"version": 1, "nodes": nodes, "outputs": {"height": "@flat"}}).encode())
+
+
+def test_mountain():
+    ground = heights("mountain", center=CENTER, radius=1200, height=700)
+    assert ground.max() == pytest.approx(700, rel=0.25)
+    assert DISTANCE.flat[ground.argmax()] < 300
+    assert abs(ground[DISTANCE > 1700]).max() < 15
+
+
+def test_volcano():
+    ground = heights("volcano", center=CENTER, radius=1500, height=600, crater=0.3)
+    assert ground.max() == pytest.approx(600, rel=0.15)
+    assert DISTANCE.flat[ground.argmax()] == pytest.approx(450, rel=0.2)
+    assert ground[DISTANCE < 100].max() < ground.max() - 150
+
+
+def test_crater():
+    ground = heights("crater", center=CENTER, radius=600, depth=200, peak=0, roughness=0)
+    assert np.ptp(ground) == pytest.approx(200, rel=0.05)
+    assert DISTANCE.flat[ground.argmax()] == pytest.approx(600, abs=32)
+    assert not ground[DISTANCE > 1800].any()
+
+
+def test_mesa():
+    ground = heights("mesa", center=CENTER, radius=800, height=200, ragged=0)
+    np.testing.assert_allclose(ground[DISTANCE < 650], 200, rtol=0.03)
+    assert ground[DISTANCE > 860].max() < 120
+
+
+def test_island_follows_a_coast():
+    square = {"op": "path", "closed": True, "points": [[-1024, -1024], [1024, -1024], [1024, 1024], [-1024, 1024]]}
+    ground = heights("island", {"coast": square}, path="@coast", radius=1000, bays=0, depth=80)
+    inside = np.maximum(abs(X), abs(Y))
+    assert (ground[inside < 950] > 0).all() and (ground[inside > 1024] < 0).all()
+    assert ground.min() == pytest.approx(-80)
+
+
+def test_range_follows_a_path():
+    ground = heights("mountain_range", {"crest": MERIDIAN}, path="@crest", width=2000, height=600)
+    assert abs(np.median(X[0, ground.argmax(axis=1)]) - 500) < 200
+    assert ground.max() == pytest.approx(600, rel=0.3)
+    assert abs(ground[X < -1000]).max() < 15
+
+
+def test_canyon_follows_a_path():
+    ground = heights("canyon", {"river": MERIDIAN}, path="@river", width=1200, depth=300)
+    assert abs(ground[abs(X - 500) < 16]).max() < 10
+    np.testing.assert_allclose(ground[X < -1000], 300, rtol=0.1)
+
+
+def test_dunes_have_their_spacing_and_steep_lee_sides():
+    ground = heights("dunes", spacing=512, wind=90, winding=0)
+    assert abs(np.fft.rfft(ground.mean(axis=0)))[1:].argmax() + 1 == SIZE // 512
+    rise = np.diff(ground, axis=1)
+    assert -rise.min() > 1.5 * rise.max()
+
+
+def test_badlands():
+    ground = heights("badlands", height=100)
+    assert ground.max() == pytest.approx(100, rel=0.25)
+    assert ground.min() > -5 and 0.1 < (ground < 30).mean() < 0.8

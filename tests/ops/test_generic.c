@@ -1,0 +1,385 @@
+// The tests that every operator gets from its descriptor.
+//
+// usage: test_ops_generic [--pins | --write-pins] [OPERATOR...]
+// --pins runs only the pinned hashes, which is how devices and lane counts are compared.
+#include "support/scene.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SIDE = 65, PINNED_SIDE = 33 };
+
+// Settings at their extremes that would take longer than a test should.
+#define MOST_WORK 2e8
+
+static terrain_context *context;
+static bool writes_pins;
+
+typedef struct {
+    char text[64];
+} selector;
+
+static selector port_selector(const op *subject, size_t port)
+{
+    selector name;
+    snprintf(name.text, sizeof name.text, "@sample.%s", op_port_at(subject, port)->name);
+    return name;
+}
+
+static int channels_of(const op *subject, size_t port)
+{
+    op_type type = op_port_at(subject, port)->type;
+    return type == OP_COLORS ? 4 : type == OP_FIELD;
+}
+
+static picture render_port(const terrain_graph *source, const op *subject, size_t port,
+                           terrain_window area)
+{
+    return render(context, source, port_selector(subject, port).text, channels_of(subject, port),
+                  area);
+}
+
+static json_t *sample_node(json_t *document)
+{
+    return json_object_get(json_object_get(document, "nodes"), "sample");
+}
+
+// Takes over the document.
+static terrain_graph *load(json_t *document)
+{
+    terrain_error *error = NULL;
+    terrain_graph *loaded = graph_try(document, &error);
+    json_decref(document);
+    assert_no_error(error);
+    return loaded;
+}
+
+static bool hash_bytes(void *sum, const void *bytes, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        *(hash *)sum = hash_add(*(hash *)sum, (const char *)bytes + i, 1);
+    }
+    return true;
+}
+
+static hash hash_port(const terrain_graph *source, const op *subject, size_t port)
+{
+    hash sum = {0};
+    if (channels_of(subject, port)) {
+        picture image = render_port(source, subject, port, (terrain_window){0});
+        sum =
+            hash_add(sum, image.values, (size_t)(image.columns * image.rows * image.channels) * 4);
+        free(image.values);
+        return sum;
+    }
+    terrain_error *error = NULL;
+    selector select = port_selector(subject, port);
+    terrain_export_options options = {sizeof options, .write = hash_bytes, .user = &sum,
+                                      .select = select.text, .format = "csv"};
+    terrain_export(context, source, &options, &error);
+    assert_no_error(error);
+    return sum;
+}
+
+static void print_pin(FILE *pins, const op *subject, const char *setting, const char *choice)
+{
+    json_t *document = sample_graph(subject, PINNED_SIDE, PINNED_SIDE);
+    if (setting) {
+        json_object_set_new(sample_node(document), setting, json_string(choice));
+    }
+    // A choice may not go with the sample's other settings.
+    terrain_graph *source = setting ? graph_try(document, NULL) : load(json_incref(document));
+    json_decref(document);
+    hash sum = {0};
+    for (size_t port = 0; source && port < op_port_count(subject); port++) {
+        hash own = hash_port(source, subject, port);
+        sum = HASH_ADD(sum, own);
+    }
+    if (source) {
+        fprintf(pins, "%.16s %s %s\n", hash_to_hex(sum).text, setting ? setting : "revision",
+                choice);
+    }
+    terrain_graph_free(source);
+}
+
+static void has_its_pinned_hashes(void **state)
+{
+    const op *subject = *state;
+    char *found = NULL;
+    size_t length = 0;
+    char revision[16];
+    snprintf(revision, sizeof revision, "%d", subject->revision);
+    FILE *pins = open_memstream(&found, &length);
+    print_pin(pins, subject, NULL, revision);
+    for (const op_setting *each = subject->settings;
+         each < subject->settings + subject->setting_count; each++) {
+        for (size_t i = 0; each->type == OP_CHOICE && each->choices[i]; i++) {
+            if (i != (size_t)each->initial) {
+                print_pin(pins, subject, each->name, each->choices[i]);
+            }
+        }
+    }
+    fclose(pins);
+    terrain_error *error = NULL;
+    char *path = text_format(SOURCE_FOLDER "/tests/ops/pins/%s.txt", subject->name);
+    if (writes_pins) {
+        file_write(path, found, length, &error);
+    }
+    char *pinned = file_read(path, 1 << 16, &length, &error);
+    assert_no_error(error);
+    assert_string_equal(found, pinned);
+    free(pinned);
+    free(path);
+    free(found);
+}
+
+static void assert_points_match(const terrain_graph *source, const op *subject, size_t port,
+                                picture whole, int margin)
+{
+    // Along row 20 of the world, whose samples are 64 m apart.
+    double points[2 * 9];
+    for (size_t i = 0; i < 9; i++) {
+        points[2 * i] = -2048.0 + 64.0 * (double)(30 + i);
+        points[2 * i + 1] = 2048 - 64 * 20;
+    }
+    float values[9 * 4];
+    terrain_error *error = NULL;
+    selector select = port_selector(subject, port);
+    terrain_request request = {sizeof request, .points = points, .point_count = 9};
+    terrain_target target = {sizeof target, values, select.text};
+    terrain_evaluate(context, source, &request, &target, 1, &error);
+    assert_no_error(error);
+    assert_crop(whole, (picture){values, 9, 1, whole.channels}, 30 + margin, 20 + margin);
+}
+
+static void tiles_and_points_equal_the_whole(void **state)
+{
+    static const terrain_window parts[] = {
+        {0, 0, 1, 1}, {62, 63, 3, 2}, {7, 21, 51, 17}, {-4, -3, 20, 9}};
+    const op *subject = *state;
+    terrain_graph *source = load(sample_graph(subject, SIDE, SIDE));
+    for (size_t port = 0; port < op_port_count(subject); port++) {
+        if (!channels_of(subject, port)) {
+            continue;
+        }
+        picture whole =
+            render_port(source, subject, port, (terrain_window){-4, -4, SIDE + 8, SIDE + 8});
+        for (size_t i = port ? 2 : 0; i < COUNT_OF(parts); i++) {
+            picture part = render_port(source, subject, port, parts[i]);
+            assert_crop(whole, part, parts[i].column + 4, parts[i].row + 4);
+            free(part.values);
+        }
+        assert_points_match(source, subject, port, whole, 4);
+        free(whole.values);
+    }
+    terrain_graph_free(source);
+}
+
+static bool reads_a_file(const op *subject)
+{
+    return subject->sample && strstr(subject->sample, "\"import\"");
+}
+
+static void assert_finite(const terrain_graph *source, const op *subject, const char *when)
+{
+    for (size_t port = 0; port < op_port_count(subject); port++) {
+        if (!channels_of(subject, port)) {
+            hash_port(source, subject, port);
+            continue;
+        }
+        picture image = render_port(source, subject, port, (terrain_window){0});
+        bool may_be_void =
+            reads_a_file(subject) || strstr(op_port_at(subject, port)->help, "no data");
+        for (int64_t i = 0; i < image.columns * image.rows * image.channels; i++) {
+            if (isinf(image.values[i]) || (isnan(image.values[i]) && !may_be_void)) {
+                fail_msg("%s is %g with %s", op_port_at(subject, port)->name, image.values[i],
+                         when);
+            }
+        }
+        free(image.values);
+    }
+}
+
+static void fills_worlds_of_odd_sizes(void **state)
+{
+    static const int sizes[][2] = {{1, 1}, {3, 2}, {251, 17}};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        terrain_graph *source = load(sample_graph(*state, sizes[i][0], sizes[i][1]));
+        assert_finite(source, *state, "an odd size");
+        terrain_graph_free(source);
+    }
+}
+
+// A refusal before any work is as good an answer as a finite result.
+static void check_extreme(const op *subject, const char *setting, double value)
+{
+    json_t *document = sample_graph(subject, 17, 17);
+    json_object_set_new(sample_node(document), setting, json_real(value));
+    terrain_graph *source = graph_try(document, NULL);
+    char *cost_text = source ? terrain_plan_json(source, NULL, NULL, NULL) : NULL;
+    json_t *cost = cost_text ? json_loads(cost_text, 0, NULL) : NULL;
+    if (cost && json_number_value(json_object_get(cost, "work")) < MOST_WORK) {
+        char when[96];
+        snprintf(when, sizeof when, "%s at %g", setting, value);
+        assert_finite(source, subject, when);
+    }
+    json_decref(cost);
+    terrain_free(cost_text);
+    terrain_graph_free(source);
+    json_decref(document);
+}
+
+static void stays_finite_at_the_ends_of_its_ranges(void **state)
+{
+    const op *subject = *state;
+    for (const op_setting *each = subject->settings;
+         each < subject->settings + subject->setting_count; each++) {
+        bool is_number = each->type == OP_NUMBER || each->type == OP_INTEGER ||
+                         each->type == OP_FIELD || each->type == OP_PAIR;
+        if (is_number && each->min < each->max) {
+            check_extreme(subject, each->name, each->min);
+            check_extreme(subject, each->name, each->max);
+        }
+    }
+}
+
+static bool is_among(const char *name, const char *names)
+{
+    char word[64];
+    snprintf(word, sizeof word, " %s ", name);
+    return strstr(names, word) != NULL;
+}
+
+static void keeps_voids_in_place(void **state)
+{
+    // These fill voids or move samples.
+    static const char exempt[] =
+        " fallback fill_voids warp transform repeat tileable stamp sdf_mask ";
+    const op *subject = *state;
+    json_t *document = sample_graph(subject, SIDE, SIDE);
+    const char *main_input = op_setting_index(subject, "input") >= 0 ? "input" : "a";
+    int index = op_setting_index(subject, main_input);
+    json_t *input = json_object_get(sample_node(document), main_input);
+    if (!input || subject->settings[index].type != OP_FIELD || channels_of(subject, 0) != 1 ||
+        is_among(subject->name, exempt)) {
+        json_decref(document);
+        return;
+    }
+    // Infinity minus itself is NaN.
+    json_t *nodes = json_of("{'hole': {'op': 'sdf_circle', 'radius': 300, 'center': [500, 200]},"
+                            "'in_hole': {'op': 'select', 'input': '@hole', 'max': 0},"
+                            "'huge': {'op': 'multiply', 'a': '@in_hole', 'b': 1e30},"
+                            "'infinite': {'op': 'multiply', 'a': '@huge', 'b': 1e30},"
+                            "'void': {'op': 'subtract', 'a': '@infinite', 'b': '@infinite'},"
+                            "'holed': {'op': 'add', 'a': '@void'}}");
+    json_object_set(json_object_get(nodes, "holed"), "b", input);
+    json_object_update_new(json_object_get(document, "nodes"), nodes);
+    json_object_set_new(sample_node(document), main_input, json_string("@holed"));
+    terrain_graph *source = load(document);
+    picture before = render(context, source, "@holed", 1, (terrain_window){0});
+    picture after = render_port(source, subject, 0, (terrain_window){0});
+    assert_true(isnan(picture_at(before, 40, 29)));
+    for (int i = 0; i < SIDE * SIDE; i++) {
+        if (!isnan(before.values[i]) != !isnan(after.values[i])) {
+            fail_msg("(%d, %d) was %g and is %g", i % SIDE, i / SIDE, before.values[i],
+                     after.values[i]);
+        }
+    }
+    free(before.values);
+    free(after.values);
+    terrain_graph_free(source);
+}
+
+// Of the means of 8x8 blocks, over the places that the two pictures share.
+static double block_correlation(picture coarse, picture fine)
+{
+    double sums[5] = {0};
+    for (int block = 0; block < 64; block++) {
+        double a = 0;
+        double b = 0;
+        for (int i = 0; i < 64; i++) {
+            int column = block % 8 * 8 + i % 8;
+            int row = block / 8 * 8 + i / 8;
+            float first = picture_at(coarse, column, row);
+            float second = picture_at(fine, 4 * column, 4 * row);
+            a += isnan(first + second) ? 0 : first;
+            b += isnan(first + second) ? 0 : second;
+        }
+        double terms[] = {a, b, a * a, b * b, a * b};
+        for (int i = 0; i < 5; i++) {
+            sums[i] += terms[i] / 64;
+        }
+    }
+    double spread = sqrt((sums[2] - sums[0] * sums[0]) * (sums[3] - sums[1] * sums[1]));
+    return spread > 0 ? (sums[4] - sums[0] * sums[1]) / spread : sums[0] == sums[1];
+}
+
+static void keeps_its_shape_at_a_quarter_of_the_spacing(void **state)
+{
+    // Labels, lines one sample wide, and measures of a single sample's neighbours.
+    static const char exempt[] = " watersheds flow curvature ";
+    const op *subject = *state;
+    if (!channels_of(subject, 0) || is_among(subject->name, exempt)) {
+        return;
+    }
+    terrain_graph *sources[] = {load(sample_graph(subject, SIDE, SIDE)),
+                                load(sample_graph(subject, 4 * SIDE - 3, 4 * SIDE - 3))};
+    picture coarse = render_port(sources[0], subject, 0, (terrain_window){0});
+    picture fine = render_port(sources[1], subject, 0, (terrain_window){0});
+    double correlation = block_correlation(coarse, fine);
+    if (!(correlation > 0.8)) {
+        fail_msg("the two correlate by only %.2f", correlation);
+    }
+    free(coarse.values);
+    free(fine.values);
+    terrain_graph_free(sources[0]);
+    terrain_graph_free(sources[1]);
+}
+
+static const struct CMUnitTest checks[] = {
+    cmocka_unit_test(has_its_pinned_hashes),
+    cmocka_unit_test(tiles_and_points_equal_the_whole),
+    cmocka_unit_test(fills_worlds_of_odd_sizes),
+    cmocka_unit_test(stays_finite_at_the_ends_of_its_ranges),
+    cmocka_unit_test(keeps_voids_in_place),
+    cmocka_unit_test(keeps_its_shape_at_a_quarter_of_the_spacing),
+};
+
+static bool is_chosen(const char *name, char **names, int count)
+{
+    bool chosen = count == 0;
+    for (int i = 0; i < count; i++) {
+        chosen |= strcmp(names[i], name) == 0;
+    }
+    return chosen;
+}
+
+int main(int argc, char **argv)
+{
+    writes_pins = argc > 1 && strcmp(argv[1], "--write-pins") == 0;
+    bool only_pins = argc > 1 && strcmp(argv[1], "--pins") == 0;
+    int first_name = 1 + (writes_pins || only_pins);
+    LIST_OF(struct CMUnitTest) tests = {0};
+    for (const op_entry *entry = op_registry; entry->op; entry++) {
+        size_t count = only_pins ? 1 : COUNT_OF(checks);
+        for (size_t i = 0;
+             is_chosen(entry->op->name, argv + first_name, argc - first_name) && i < count; i++) {
+            struct CMUnitTest test = {text_format("%s %s", entry->op->name, checks[i].name),
+                                      checks[i].test_func, .initial_state = (void *)entry->op};
+            assert_true(LIST_PUSH(&tests, test));
+        }
+    }
+    context_setup((void **)&context);
+    int failed = _cmocka_run_group_tests("operators", tests.items, tests.count, NULL, NULL);
+    terrain_context_free(context);
+    for (size_t i = 0; i < tests.count; i++) {
+        free((char *)tests.items[i].name);
+    }
+    free(tests.items);
+    return failed || !tests.count;
+}

@@ -122,13 +122,13 @@ INLINE rgba plant(site at, floatN water, float tree_line, float snow_line,
     rgba color = mix_rgba(ground, brighten(grass, 1.0f + 0.12f * at.grain), grassy);
 
     // Valley floors flood or are farmed, so forest keeps to the slopes.
-    floatN open = 0.22f * (1.0f - ease(at.slope, 0.04f, 0.25f)) + 0.15f * at.deposit;
-    floatN trees = water - open + 0.13f * at.patches + 0.09f * at.grain -
+    floatN open = 0.2f * (1.0f - ease(at.slope, 0.04f, 0.25f)) + 0.15f * at.deposit + 0.1f * at.valley;
+    floatN trees = water - open + 0.16f * at.patches + 0.1f * at.grain -
                    ease(felt, tree_line - 350.0f, tree_line + 450.0f);
     rgba forest = between(covers, LIGHT_FOREST, DARK_FOREST,
                           unit_clamp(0.45f + 0.3f * at.blotches - 0.4f * at.sunny + 0.6f * upland));
     return mix_rgba(color, brighten(forest, maxN(1.0f + 0.3f * at.grain, 0.3f)),
-                    ease(trees, 0.36f, 0.56f));
+                    ease(trees, 0.26f, 0.58f));
 }
 
 INLINE rgba expose_rock(rgba color, site at, float rock_slope, float strata, float snow_line,
@@ -153,13 +153,13 @@ INLINE rgba lay_snow(rgba color, site at, float snow_line, global const float *c
     floatN steep = at.slope - 0.6f * at.gully + 0.12f * at.grain + 0.08f * at.blotches -
                    0.35f * ease(above, 0.0f, 900.0f);
     return mix_rgba(color, cover(covers, SNOW),
-                    ease(above, -30.0f, 70.0f) * (1.0f - ease(steep, 0.65f, 0.95f)));
+                    ease(above, -70.0f, 130.0f) * (1.0f - ease(steep, 0.65f, 0.95f)));
 }
 
 // Shade keeps the blue of the sky. Level ground in the open keeps its colour.
 INLINE rgba shade(rgba color, site at, floatN east, floatN north, float shading)
 {
-    floatN sun = (0.7f * (east - north) + 1.0f) / sqrt(1.0f + at.slope * at.slope);
+    floatN sun = (0.95f * (east - north) + 1.0f) / sqrt(1.0f + at.slope * at.slope);
     sun = maxN(sun, 0.0f);
     floatN sky = 1.0f - 0.45f * at.valley - 0.3f * at.gully;
     return (rgba){color.r * mixN(1.0f, 0.88f * sun + 0.12f * sky, shading),
@@ -207,7 +207,7 @@ kernel void biome_color(GRID, POSITIONS, OUTPUT(output), FIELD(heights), FIELD(g
     at.grain = mottle(x, y, 4, 5, 0.8f, step, seed + 3);
 
     floatN water = climate.x + 0.6f * clampN(LOAD(moisture), -1.0f, 1.0f) + 0.08f * at.region +
-                   0.16f * at.valley + 0.16f * at.gully - 0.22f * at.sunny +
+                   0.1f * at.valley + 0.1f * at.gully - 0.22f * at.sunny +
                    0.3f * ease(at.drainage, 15.0f, 24.0f);
     rgba color = plant(at, water, lines.x, lines.y, covers);
     color = expose_rock(color, at, climate.y, climate.z, lines.y, covers);

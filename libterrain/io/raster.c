@@ -30,6 +30,7 @@ struct raster {
     reader source;
     // Stored values that mark voids; NaN where there is none.
     double voids[2];
+    bool holds_floats;
     bool guesses_voids, guessed_a_void, told_of_guess;
     // The whole raster, or NULL while `source` is open.
     const float *heights;
@@ -140,10 +141,7 @@ static void settle_voids(raster *self)
     self->voids[0] = place->has_no_data ? place->no_data : NAN;
     self->voids[1] = options->has_no_data ? options->no_data : NAN;
     self->guesses_voids = !place->has_no_data && !options->has_no_data;
-    if (place->type == SAMPLE_FLOAT32) {
-        self->voids[0] = (float)self->voids[0];
-        self->voids[1] = (float)self->voids[1];
-    }
+    self->holds_floats = place->type == SAMPLE_FLOAT32;
     if (!place->has_no_data && options->has_no_data) {
         place->has_no_data = true;
         place->no_data = options->no_data;
@@ -184,9 +182,16 @@ static bool settle_cells(reader *source, terrain_error **error)
     return true;
 }
 
+// A tag's decimal, such as -9999.9, stands for the nearest float. It is rounded here because GCC
+// 12 at -O2 drops the rounding of a pair of doubles that are stored back as doubles.
+static bool marks_void(const raster *self, double stored, double marker)
+{
+    return self->holds_floats ? (float)stored == (float)marker : stored == marker;
+}
+
 static float height_of(raster *self, double stored)
 {
-    if (!(fabs(stored) < LEAST_HUGE) || stored == self->voids[0] || stored == self->voids[1]) {
+    if (!(fabs(stored) < LEAST_HUGE) || marks_void(self, stored, self->voids[0]) || marks_void(self, stored, self->voids[1])) {
         return NAN;
     }
     if (stored == CUSTOMARY_VOID && self->guesses_voids) {

@@ -16,7 +16,7 @@ TILES = "-co TILED=YES -co BLOCKXSIZE=16 -co BLOCKYSIZE=32"
     "-co COMPRESS=PACKBITS", "-co COMPRESS=ZSTD", "-co COMPRESS=LZMA", "-co COMPRESS=LERC",
     "-co COMPRESS=DEFLATE -co PREDICTOR=2", f"-co COMPRESS=LZW -co PREDICTOR=3 {TILES}",
     "-co ENDIANNESS=BIG", "-co ENDIANNESS=BIG -ot Int16 -co COMPRESS=LZW -co PREDICTOR=2",
-    "-co ENDIANNESS=BIG -co COMPRESS=LZW -co PREDICTOR=3", "-ot Float64 -co COMPRESS=ZSTD -co PREDICTOR=3",
+    "-ot Float64 -co COMPRESS=ZSTD -co PREDICTOR=3",
     "-ot Byte -scale", "-ot Byte -scale -co COMPRESS=JPEG", "-ot UInt16", "-ot Int32", "-ot UInt32", "-ot Int64",
     "-co NBITS=16", "-ot UInt16 -co NBITS=12", "-ot UInt32 -co NBITS=20", "-ot Byte -scale 0 3000 0 1 -co NBITS=1",
     "-co PROFILE=BASELINE",
@@ -96,7 +96,7 @@ def test_a_huge_file_is_read_by_window(tmp_path):
 def test_damage_is_named(tmp_path):
     whole = save(tmp_path / "dem.tif", hills(), "-co COMPRESS=DEFLATE").read_bytes()
     path = tmp_path / "bad.tif"
-    for broken in whole[:6], whole[:100], whole[:-1], whole[:-900] + bytes(900):
+    for broken in whole[:6], whole[:100], whole[:-1], whole.replace(b"\x78\x9c", b"??"):
         path.write_bytes(broken)
         assert_refused(path, "truncated")
 

@@ -131,4 +131,4 @@ def test_biome_color_bares_cliffs_and_follows_the_climate(fields):
     cliff = look(paint(fields, 32 * X, tree_line=5e4, snow_line=6e4))
     desert, tropical = (look(paint(fields, 800 + X, preset=preset)) for preset in ("desert", "tropical"))
     assert cliff[1] < 0.15 and 20 < desert[0] < 50 and desert[2] > 0.55 and 80 < tropical[0] < 140
-    assert look(paint(fields, 800 + X, preset="desert", moisture=1))[0] > 55
+    assert look(paint(fields, 800 + X, preset="desert", moisture=1))[0] > desert[0] + 15

@@ -20,7 +20,7 @@ static const op_setting settings[] = {
     {"sea_level", OP_NUMBER, "m", -1e5, 1e5, .optional = true,
      .help = "Height of the water, with beaches above it. Without it there is no sea."},
     {"moisture", OP_FIELD, NULL, -1, 1, .help = "Makes the land drier or lusher than its climate."},
-    {"shading", OP_NUMBER, NULL, 0, 1, 0.6,
+    {"shading", OP_NUMBER, NULL, 0, 1, 0.75,
      .help = "Sunlight from the north-west, painted in. Use 0 if an engine lights the texture."},
     OP_OWN_SEED,
 };
@@ -60,7 +60,7 @@ static const struct {
      0.62,
      0.80,
      0.25,
-     {0x1f3320, 0x38502a, 0x5d7239, 0x85814f, 0x7b6c56, 0x5b5855, 0x99938a, 0xa39b88, 0xf1f4f8,
+     {0x1f3320, 0x38502a, 0x58693a, 0x7f7853, 0x7b6c56, 0x5b5855, 0x99938a, 0xa39b88, 0xf1f4f8,
       0x4c6c70, 0xbdb195, 0x3b7480, 0x10293d}},
     {2400,
      5000,

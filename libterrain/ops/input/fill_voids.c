@@ -6,7 +6,7 @@
 
 #define PROGRAM "input/fill_voids"
 
-enum { MOST_LEVELS = 33, FINEST_PASSES = 24, MOST_PASSES = 192, MEMBRANE = 0 };
+enum { MOST_LEVELS = 33, FINEST_PASSES = 24, MOST_PASSES = 384, MEMBRANE = 0 };
 
 static const op_setting settings[] = {OP_INPUT("Heights with voids."), OP_CELL};
 
@@ -46,6 +46,13 @@ static field fill_level(op_call *call, field known, field coarse, int passes)
     return filled;
 }
 
+// A level has a quarter of the cells of the one below, so it can afford four times the passes.
+static int passes_at(int level, window area)
+{
+    int64_t affordable = lesser((int64_t)FINEST_PASSES << 2 * lesser(level, 8), MOST_PASSES);
+    return (int)lesser(affordable, 4 * (area.columns + area.rows));
+}
+
 static void solve(op_call *call)
 {
     field levels[MOST_LEVELS] = {op_clone(call, op_input(call, "input"))};
@@ -55,9 +62,8 @@ static void solve(op_call *call)
     }
     field filled = levels[top];
     for (int level = top - 1; level >= 0; level--) {
-        int passes = (int)lesser((int64_t)FINEST_PASSES << level, MOST_PASSES);
         op_progress(call, 1.0 / (double)((int64_t)2 << level));
-        filled = fill_level(call, levels[level], filled, passes);
+        filled = fill_level(call, levels[level], filled, passes_at(level, levels[level].window));
     }
     op_keep_field(call, MEMBRANE, filled);
 }

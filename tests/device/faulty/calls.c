@@ -107,9 +107,6 @@ static cl_program create_from_source(cl_context context, cl_uint count, const ch
     char *source = NULL;
     size_t size;
     FILE *joined = open_memstream(&source, &size);
-    if (has_fault(device, "no_pown")) {
-        fputs("#undef pown\n#undef powr\n#define pown absent\n#define powr absent\n", joined);
-    }
     for (cl_uint i = 0; i < count; i++) {
         fwrite(parts[i], 1, lengths ? lengths[i] : strlen(parts[i]), joined);
     }
@@ -140,7 +137,8 @@ static cl_int build(cl_program program, cl_uint count, const cl_device_id *ids, 
 {
     const faulty_device *device = device_of(*ids);
     maybe_die(program, "build");
-    if (suffers(program, "no_build")) {
+    bool needs_pown = source_mentions(program, "pown(") || source_mentions(program, "powr(");
+    if (suffers(program, "no_build") || (needs_pown && has_fault(device, "no_pown"))) {
         return CL_BUILD_PROGRAM_FAILURE;
     }
     return device->real->clBuildProgram(program, count, &device->real_id, options, notify, user);

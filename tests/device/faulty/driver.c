@@ -93,7 +93,7 @@ static cl_ulong embedded_limit(cl_device_info what)
 static cl_int device_info(cl_device_id id, cl_device_info what, size_t room, void *to, size_t *size)
 {
     const faulty_device *device = device_of(id);
-    bool is_embedded = has_fault(device, "embedded"), is_boastful = has_fault(device, "slow");
+    bool is_embedded = has_fault(device, "embedded"), is_boastful = has_fault(device, "boastful");
     cl_ulong limit = is_embedded ? embedded_limit(what) : 0;
     cl_device_type gpu = CL_DEVICE_TYPE_GPU;
     cl_uint grand = 4096;

@@ -8,8 +8,8 @@
 //   FAULTY_LOG      a file that gains a line for each start, compilation and launch
 //
 // The faults: {abort,exit,segfault,hang}_in_{build,argument,launch}, no_build, no_pown, no_context,
-// wrong, inexact, embedded, slow, full. With "late", only programs other than the rating's suffer;
-// with "blur", only those that mention blur.
+// wrong, inexact, embedded, slow, boastful, full. With "late", only programs other than the
+// rating's suffer; with "blur", only those that mention blur.
 #pragma once
 
 #define CL_TARGET_OPENCL_VERSION 120

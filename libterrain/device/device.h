@@ -75,3 +75,8 @@ bool device_finish(device *self, terrain_error **error);
 
 // Builds every embedded program.
 bool device_warm(device *self, const terrain_observer *observer, terrain_error **error);
+
+// A hint that these programs will be launched, so that any that need compiling can share the
+// cores. It is cheap when none does. A program's failure waits for its launch.
+bool device_prepare(device *self, const char *const *programs, size_t count,
+                    const terrain_observer *observer, terrain_error **error);

@@ -1,6 +1,5 @@
 // Programs, built on first use from a cached binary or from source.
 #include "base/observer.h"
-#include "base/parallel.h"
 #include "device/compiler.h"
 #include "device/probe.h"
 #include "device/store.h"
@@ -12,8 +11,6 @@
 static const char BINARIES[] = "programs";
 static const char COMPILING[] = "compiling kernels";
 
-// Each compiler takes a few hundred megabytes.
-enum { MOST_COMPILERS = 8 };
 enum { PATIENCE_NANOSECONDS = 50000000 };
 
 // An empty binary records that the source is safe to compile, on a driver that gives no binaries.
@@ -55,17 +52,19 @@ static cl_program compile(device *self, const kernel_source *source,
     return program;
 }
 
+static bool settle_from_cache(device *self, device_program *program)
+{
+    if (!program->built && !program->failure) {
+        program->built = load_cached(self, program->source);
+    }
+    return program->built || program->failure;
+}
+
 static bool build(device *self, device_program *program, const terrain_observer *observer,
                   terrain_error **error)
 {
-    if (program->failure) {
-        return fail(error, TERRAIN_DEVICE_FAILED, "%s", program->failure);
-    }
-    if (!program->built) {
-        program->built = load_cached(self, program->source);
-    }
-    if (program->built) {
-        return true;
+    if (settle_from_cache(self, program)) {
+        return program->built || fail(error, TERRAIN_DEVICE_FAILED, "%s", program->failure);
     }
     terrain_error *failure = NULL;
     if (observer_progress(observer, COMPILING, 0, &failure)) {
@@ -119,74 +118,52 @@ static cl_kernel find_kernel(device_program *program, const char *name, terrain_
     return kernel;
 }
 
-cl_kernel programs_kernel(device *self, const device_launch *launch, terrain_error **error)
+device_program *program_named(device *self, const char *name)
 {
     for (size_t i = 0; i < self->program_count; i++) {
-        device_program *program = &self->programs[i];
-        if (strcmp(program->source->name, launch->program) == 0) {
-            if (!lock_program(program, launch->observer, error)) {
-                return NULL;
-            }
-            cl_kernel kernel = build(self, program, launch->observer, error)
-                                   ? find_kernel(program, launch->kernel, error)
-                                   : NULL;
-            pthread_mutex_unlock(&program->lock);
-            return kernel;
+        if (strcmp(self->programs[i].source->name, name) == 0) {
+            return &self->programs[i];
         }
     }
-    fail(error, TERRAIN_DEVICE_FAILED, "there is no program %s", launch->program);
     return NULL;
 }
 
-typedef struct {
-    device *self;
-    const terrain_observer *observer;
-    pthread_t caller;
-    atomic_size_t next, done;
-    atomic_bool cancelled;
-} warming;
-
-// An observer runs on its caller's thread only.
-static bool report_warming(void *user, const char *activity, double fraction)
+bool program_is_settled(device *self, device_program *program)
 {
-    warming *all = user;
-    fraction = (double)all->done / (double)all->self->program_count;
-    if (pthread_equal(pthread_self(), all->caller) && !all->cancelled) {
-        all->cancelled = !observer_progress(all->observer, activity, fraction, NULL);
+    if (pthread_mutex_trylock(&program->lock) != 0) {
+        return true;
     }
-    return !all->cancelled;
+    bool settled = settle_from_cache(self, program);
+    pthread_mutex_unlock(&program->lock);
+    return settled;
 }
 
-static void warm_programs(void *shared, size_t worker)
+bool program_build(device *self, device_program *program, const terrain_observer *observer,
+                   terrain_error **error)
 {
-    (void)worker;
-    warming *all = shared;
-    terrain_observer observer = {.progress = report_warming, .user = all};
-    for (size_t i = all->next++; i < all->self->program_count && !all->cancelled; i = all->next++) {
-        device_program *program = &all->self->programs[i];
-        if (lock_program(program, &observer, NULL)) {
-            build(all->self, program, &observer, NULL);
-            pthread_mutex_unlock(&program->lock);
-        }
-        all->done++;
+    if (!lock_program(program, observer, error)) {
+        return false;
     }
-}
-
-bool device_warm(device *self, const terrain_observer *observer, terrain_error **error)
-{
-    warming all = {.self = self, .observer = observer, .caller = pthread_self()};
-    parallel_for(self->setup.prober ? MOST_COMPILERS : 1, warm_programs, &all);
-    if (all.cancelled) {
-        return fail(error, TERRAIN_CANCELLED, "cancelled");
-    }
-    // Gathers the failures, which the programs have kept.
-    bool ok = true;
-    for (size_t i = 0; i < self->program_count; i++) {
-        pthread_mutex_lock(&self->programs[i].lock);
-        ok = build(self, &self->programs[i], NULL, error) && ok;
-        pthread_mutex_unlock(&self->programs[i].lock);
-    }
+    bool ok = build(self, program, observer, error);
+    pthread_mutex_unlock(&program->lock);
     return ok;
+}
+
+cl_kernel programs_kernel(device *self, const device_launch *launch, terrain_error **error)
+{
+    device_program *program = program_named(self, launch->program);
+    if (!program) {
+        fail(error, TERRAIN_DEVICE_FAILED, "there is no program %s", launch->program);
+        return NULL;
+    }
+    if (!lock_program(program, launch->observer, error)) {
+        return NULL;
+    }
+    cl_kernel kernel = build(self, program, launch->observer, error)
+                           ? find_kernel(program, launch->kernel, error)
+                           : NULL;
+    pthread_mutex_unlock(&program->lock);
+    return kernel;
 }
 
 bool programs_create(device *self)

@@ -93,5 +93,10 @@ void staging_free(device *self);
 
 bool programs_create(device *self);
 void programs_free(device *self);
+device_program *program_named(device *self, const char *name);
+// False if it has yet to be compiled, and no other thread is at it.
+bool program_is_settled(device *self, device_program *program);
+bool program_build(device *self, device_program *program, const terrain_observer *observer,
+                   terrain_error **error);
 // Builds the launch's program if need be. The kernel belongs to the device.
 cl_kernel programs_kernel(device *self, const device_launch *launch, terrain_error **error);

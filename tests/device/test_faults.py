@@ -38,8 +38,8 @@ class Machine:
         return self
 
     def run(self, *arguments, status=0, **options):
-        done = subprocess.run([BUILD / "bin/terrainc", *map(str, arguments)], env=self.env, capture_output=True,
-                              timeout=300, **options)
+        done = subprocess.run([BUILD / "bin/terrainc", *map(str, arguments)], env=self.env,
+                              capture_output=True, timeout=300, **options)
         self.said = done.stderr.decode()
         assert done.returncode == status, self.said
         return done.stdout

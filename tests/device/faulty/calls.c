@@ -92,8 +92,8 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size,
         return refuse(code, CL_INVALID_BUFFER_SIZE);
     }
     // Memory that another program took after the rating.
-    if (has_fault(device, "full") && getenv("FAULTY_FREE") &&
-        size > strtoul(getenv("FAULTY_FREE"), NULL, 10)) {
+    const char *free_bytes = getenv("FAULTY_FREE");
+    if (has_fault(device, "full") && free_bytes && size > strtoul(free_bytes, NULL, 10)) {
         return refuse(code, CL_MEM_OBJECT_ALLOCATION_FAILURE);
     }
     return device->real->clCreateBuffer(context, flags, size, host, code);

@@ -140,7 +140,7 @@ static void add_devices(const char *names)
     if (real->clGetDeviceIDs(real_platform, CL_DEVICE_TYPE_ALL, 1, &real_id, NULL)) {
         return;
     }
-    while (*names && device_count < sizeof devices / sizeof *devices) {
+    while (names && *names && device_count < sizeof devices / sizeof *devices) {
         faulty_device *device = &devices[device_count++];
         *device = (faulty_device){*real, real, real_id, .handle = &device->table};
         int length = (int)strcspn(names, ",");
@@ -153,8 +153,9 @@ static void add_devices(const char *names)
 
 static cl_int platform_ids(cl_uint room, cl_platform_id *ids, cl_uint *count)
 {
-    if (getenv("FAULTY_LISTING")) {
-        die(getenv("FAULTY_LISTING"));
+    const char *death = getenv("FAULTY_LISTING");
+    if (death) {
+        die(death);
     }
     if (!platform_table.clGetDeviceIDs) {
         log_line(NULL, "start", (size_t)getpid());

@@ -1,0 +1,96 @@
+// Compiling several programs at once, each in a probe of its own.
+#include "base/observer.h"
+#include "base/parallel.h"
+#include "device/state.h"
+
+#include <stdlib.h>
+
+// Each takes a few hundred megabytes.
+enum { MOST_COMPILERS = 8 };
+
+typedef struct {
+    device *self;
+    LIST_OF(size_t) due;
+    const terrain_observer *observer;
+    pthread_t caller;
+    atomic_size_t next, done;
+    atomic_bool cancelled;
+} warming;
+
+// An observer runs on its caller's thread only.
+static bool report(void *user, const char *activity, double fraction)
+{
+    warming *all = user;
+    fraction = (double)all->done / (double)all->due.count;
+    if (pthread_equal(pthread_self(), all->caller) && !all->cancelled) {
+        all->cancelled = !observer_progress(all->observer, activity, fraction, NULL);
+    }
+    return !all->cancelled;
+}
+
+static void build_due(void *shared, size_t worker)
+{
+    (void)worker;
+    warming *all = shared;
+    terrain_observer observer = {.progress = report, .user = all};
+    for (size_t i = all->next++; i < all->due.count && !all->cancelled; i = all->next++) {
+        program_build(all->self, &all->self->programs[all->due.items[i]], &observer, NULL);
+        all->done++;
+    }
+    // Waiting for the others' programs keeps the caller's observer informed and able to cancel.
+    for (size_t i = 0; i < all->due.count && !all->cancelled; i++) {
+        program_build(all->self, &all->self->programs[all->due.items[i]], &observer, NULL);
+    }
+}
+
+static bool add_if_due(warming *all, device_program *program, terrain_error **error)
+{
+    size_t index = (size_t)(program - all->self->programs);
+    for (size_t i = 0; i < all->due.count; i++) {
+        if (all->due.items[i] == index) {
+            return true;
+        }
+    }
+    return program_is_settled(all->self, program) || LIST_PUSH(&all->due, index) ||
+           fail_no_memory(error);
+}
+
+static bool build_all_due(warming *all, terrain_error **error)
+{
+    size_t most = all->self->setup.prober ? MOST_COMPILERS : 1;
+    if (all->due.count) {
+        parallel_for(all->due.count < most ? all->due.count : most, build_due, all);
+    }
+    return !all->cancelled || fail(error, TERRAIN_CANCELLED, "cancelled");
+}
+
+bool device_prepare(device *self, const char *const *programs, size_t count,
+                    const terrain_observer *observer, terrain_error **error)
+{
+    warming all = {.self = self, .observer = observer, .caller = pthread_self()};
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        device_program *program = program_named(self, programs[i]);
+        ok = !program || add_if_due(&all, program, error);
+    }
+    ok = ok && build_all_due(&all, error);
+    free(all.due.items);
+    return ok;
+}
+
+bool device_warm(device *self, const terrain_observer *observer, terrain_error **error)
+{
+    warming all = {.self = self, .observer = observer, .caller = pthread_self()};
+    bool ok = true;
+    for (size_t i = 0; ok && i < self->program_count; i++) {
+        ok = add_if_due(&all, &self->programs[i], error);
+    }
+    ok = ok && build_all_due(&all, error);
+    free(all.due.items);
+    // Gathers the failures, which the programs have kept.
+    bool all_built = ok;
+    for (size_t i = 0; ok && i < self->program_count; i++) {
+        all_built = program_build(self, &self->programs[i], NULL, error) && all_built;
+    }
+    return all_built;
+}

@@ -97,7 +97,8 @@ int main(int argc, char **argv)
     if (error) {
         reply(terrain_error_message(error), strlen(terrain_error_message(error)));
     }
-    send_signal(ok ? PROBE_SUCCEEDED : PROBE_FAILED);
+    bool is_full = terrain_error_status(error) == TERRAIN_NO_MEMORY;
+    send_signal(ok ? PROBE_SUCCEEDED : is_full ? PROBE_NO_MEMORY : PROBE_FAILED);
     // Drivers also crash and hang in their exit handlers.
     _exit(0);
 }

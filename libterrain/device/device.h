@@ -55,7 +55,7 @@ typedef struct {
 
 typedef struct {
     // The file under kernels/ without ".cl", and the kernel in it. The program is built on first
-    // use. Both strings are static.
+    // use.
     const char *program, *kernel;
     // Work-items, which are rounded up to whole work-groups.
     size_t items_x, items_y;

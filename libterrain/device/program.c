@@ -54,6 +54,10 @@ static cl_program compile(device *self, const kernel_source *source,
 
 static bool settle_from_cache(device *self, device_program *program)
 {
+    if (program->failure && !failure_is_recent(program->failure_time)) {
+        free(program->failure);
+        program->failure = NULL;
+    }
     if (!program->built && !program->failure) {
         program->built = load_cached(self, program->source);
     }
@@ -72,6 +76,7 @@ static bool build(device *self, device_program *program, const terrain_observer 
     }
     if (terrain_error_status(failure) == TERRAIN_DEVICE_FAILED) {
         program->failure = strdup(terrain_error_message(failure));
+        program->failure_time = time(NULL);
     }
     return program->built || fail_with(error, failure, (error_place){0});
 }
@@ -110,7 +115,9 @@ static cl_kernel find_kernel(device_program *program, const char *name, terrain_
     if (!opencl_check(code, action, error)) {
         return NULL;
     }
-    if (!LIST_PUSH(&program->kernels, (named_kernel){name, kernel})) {
+    char *kept_name = strdup(name);
+    if (!kept_name || !LIST_PUSH(&program->kernels, (named_kernel){kept_name, kernel})) {
+        free(kept_name);
         clReleaseKernel(kernel);
         fail_no_memory(error);
         return NULL;
@@ -190,6 +197,7 @@ void programs_free(device *self)
         device_program *program = &self->programs[i];
         for (size_t k = 0; k < program->kernels.count; k++) {
             clReleaseKernel(program->kernels.items[k].kernel);
+            free(program->kernels.items[k].name);
         }
         if (program->built) {
             clReleaseProgram(program->built);

@@ -35,7 +35,7 @@ typedef struct {
 } staging_area;
 
 typedef struct {
-    const char *name;
+    char *name;
     cl_kernel kernel;
 } named_kernel;
 
@@ -43,8 +43,9 @@ typedef struct {
     const kernel_source *source;
     pthread_mutex_t lock;
     cl_program built;
-    // Why it will not build, so that it is tried once.
+    // Why it will not build, and when that was found.
     char *failure;
+    int64_t failure_time;
     LIST_OF(named_kernel) kernels;
 } device_program;
 

@@ -6,8 +6,9 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
-enum { LARGEST_ENTRY = 1 << 28 };
+enum { LARGEST_ENTRY = 1 << 28, FAILURE_SECONDS = 3600 };
 
 char *store_folder(const char *chosen)
 {
@@ -56,4 +57,10 @@ bool store_write(const char *folder, const char *kind, hash key, const void *byt
     fwrite(bytes, 1, size, draft.stream);
     fwrite(&checksum, sizeof checksum, 1, draft.stream);
     return file_draft_publish(&draft, NULL);
+}
+
+bool failure_is_recent(int64_t then)
+{
+    int64_t age = time(NULL) - then;
+    return age >= 0 && age < FAILURE_SECONDS;
 }

@@ -10,3 +10,6 @@ char *store_folder(const char *chosen);
 // From malloc(), or NULL if the entry is absent or damaged. `folder` may be NULL.
 void *store_read(const char *folder, const char *kind, hash key, size_t *size);
 bool store_write(const char *folder, const char *kind, hash key, const void *bytes, size_t size);
+
+// Whether a failure found at this time still counts. Its cause may have been the environment.
+bool failure_is_recent(int64_t then);

@@ -108,7 +108,7 @@ static int start(const prober *self, const int channels[CHANNELS], pid_t *child)
     return code;
 }
 
-typedef enum { SUCCEEDED, FAILED, DIED, HUNG, CANCELLED } outcome;
+typedef enum { SUCCEEDED, FAILED, NO_MEMORY, DIED, HUNG, CANCELLED } outcome;
 
 // Time is counted in polls, so that a suspended laptop or job does not wake to a timeout.
 static outcome follow(const prober *self, const probe_errand *errand, int signals)
@@ -129,7 +129,9 @@ static outcome follow(const prober *self, const probe_errand *errand, int signal
             return DIED;
         }
         if (byte != PROBE_STEP) {
-            return byte == PROBE_SUCCEEDED ? SUCCEEDED : FAILED;
+            return byte == PROBE_SUCCEEDED   ? SUCCEEDED
+                   : byte == PROBE_NO_MEMORY ? NO_MEMORY
+                                             : FAILED;
         }
         waited = 0;
     }
@@ -215,7 +217,8 @@ static bool converse(const prober *self, const probe_errand *errand, int channel
         *reply = said;
         return true;
     }
-    fail(error, TERRAIN_DEVICE_FAILED, "%s", (char *)said.bytes);
+    fail(error, end == NO_MEMORY ? TERRAIN_NO_MEMORY : TERRAIN_DEVICE_FAILED, "%s",
+         (char *)said.bytes);
     free(said.bytes);
     return false;
 }

@@ -7,7 +7,7 @@
 #include <limits.h>
 
 enum { PROBE_SIGNALS = 3, PROBE_REPLY = 4 };
-enum { PROBE_STEP = '.', PROBE_SUCCEEDED = 'Y', PROBE_FAILED = 'N' };
+enum { PROBE_STEP = '.', PROBE_SUCCEEDED = 'Y', PROBE_FAILED = 'N', PROBE_NO_MEMORY = 'M' };
 
 // The bytes come from malloc().
 typedef struct {

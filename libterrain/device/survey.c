@@ -14,14 +14,6 @@
 
 static const char VERDICTS[] = "verdicts";
 
-enum { FAILURE_SECONDS = 3600 };
-
-bool failure_is_recent(int64_t then)
-{
-    int64_t age = time(NULL) - then;
-    return age >= 0 && age < FAILURE_SECONDS;
-}
-
 static bool matches(const device_info *info, size_t index, const char *wanted)
 {
     if (!wanted) {

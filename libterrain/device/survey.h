@@ -46,6 +46,3 @@ typedef enum { RATE_WANTED, RATE_ALL } survey_scope;
 bool survey_take(survey *self, const terrain_context_options *options, survey_scope scope,
                  terrain_error **error);
 void survey_free(survey *self);
-
-// Whether a failure found at `time` still counts. Its cause may have been the environment.
-bool failure_is_recent(int64_t time);

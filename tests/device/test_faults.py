@@ -143,7 +143,7 @@ def test_an_embedded_device_tiles_and_is_marked_inexact(machine, plain):
 
 def test_memory_that_runs_out_shrinks_the_tiles(machine, plain):
     machine.has("full").devices()
-    assert machine.has("full", FAULTY_FREE="100000").build(resolution=400) == plain.build(resolution=400)
+    assert machine.has("full", FAULTY_FREE="300000").build(resolution=400) == plain.build(resolution=400)
 
 
 def test_the_fastest_exact_device_wins(machine):

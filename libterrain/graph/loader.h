@@ -186,6 +186,11 @@ bool member_read(loader *self, scope *where, const spot *at, const json_t *owner
 // The path of a file that the graph names.
 const char *file_locate(loader *self, const spot *at, const char *name, const char *folder);
 
+// settings.c
+
+// Warns if the node states another revision.
+void revision_check(loader *self, const item *reader, const char *name, int revision);
+
 // link.c
 
 bool link_resolve(loader *self, const spot *at, term value, node_link *link);

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { LONGEST_COMPARED = 48, MOST_LISTED = 16 };
+enum { LONGEST_COMPARED = 48, MOST_LISTED = 16, MOST_EFFORT = 200000 };
 
 const char *const type_names[] = {"field",  "colors",   "shapes",   "number",  "integer", "boolean",
                                   "choice", "seed",     "position", "pair",    "range",   "color",
@@ -74,9 +74,12 @@ void hint_consider(hint *self, const char *candidate)
         self->count = MOST_LISTED + 1;
     }
     size_t wrong_length = strnlen(self->wrong, LONGEST_COMPARED + 1);
-    if (length > LONGEST_COMPARED || wrong_length > LONGEST_COMPARED) {
+    // Many mistakes among many long names must not make a refusal slow.
+    if (length > LONGEST_COMPARED || wrong_length > LONGEST_COMPARED ||
+        self->effort > MOST_EFFORT) {
         return;
     }
+    self->effort += length * wrong_length;
     size_t distance = edit_distance(self->wrong, wrong_length, candidate, length);
     if (distance <= (wrong_length + 1) / 3 && (!self->best || distance < self->distance)) {
         self->best = candidate;

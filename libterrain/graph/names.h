@@ -20,7 +20,7 @@ typedef struct {
     const char *wrong;
     const char *best;
     size_t distance;
-    size_t count;
+    size_t count, effort;
     char listed[200];
     char text[240];
 } hint;

@@ -106,7 +106,10 @@ static void item_expand(loader *self, item *made)
         if (!LIST_PUSH(&self->result->items, made)) {
             out_of_memory(self);
         }
-    } else if (used || (used = definition_of_landform(self, name, made->at))) {
+    } else if (used) {
+        instantiate(self, made, used, name);
+    } else if ((used = definition_of_landform(self, name, made->at))) {
+        revision_check(self, made, name, LANDFORM_REVISION);
         instantiate(self, made, used, name);
     } else {
         report_unknown_operator(self, made, name);

@@ -25,17 +25,16 @@ static void keys_check(loader *self, const item *reader)
     }
 }
 
-static void revision_check(loader *self, const item *reader)
+void revision_check(loader *self, const item *reader, const char *name, int revision)
 {
     static const op_setting setting = {"revision", OP_INTEGER, .min = 0, .max = INT32_MAX};
-    const node *made = &reader->node;
     node_value stated;
     if (member_read(self, reader->scope, reader->at, reader->json, &setting, &stated) &&
-        stated.numbers[0] != made->op->revision) {
+        stated.numbers[0] != revision) {
         observer_warn(&self->options->observer,
                       "%s was made with revision %.0f of %s, and may look different under "
                       "revision %d",
-                      made->name, stated.numbers[0], made->op->name, made->op->revision);
+                      reader->node.name, stated.numbers[0], name, revision);
     }
 }
 
@@ -117,7 +116,7 @@ void settings_read(loader *self, item *reader)
     made->values = values;
     made->place = keep_place(self, reader->at);
     keys_check(self, reader);
-    revision_check(self, reader);
+    revision_check(self, reader, type->name, type->revision);
     bool seeded = op_setting_index(type, "seed") >= 0;
     uint32_t seed = seeded ? seed_read(self, reader->scope, reader->at, reader->json) : 0;
     made->seed = seed_combine(reader->scope->seed, seed);

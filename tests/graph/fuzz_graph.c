@@ -16,7 +16,8 @@ static char *refuse_file(void *user, const char *name)
 static terrain_graph *parse(const char *text, size_t length)
 {
     terrain_limits limits = {sizeof limits, .expanded_nodes = 2000, .path_vertices = 10000};
-    terrain_graph_options options = {sizeof options, .resolve_file = refuse_file, .limits = &limits};
+    terrain_graph_options options = {sizeof options, .resolve_file = refuse_file,
+                                     .limits = &limits};
     terrain_error *error = NULL;
     terrain_graph *graph = terrain_graph_parse(text, length, &options, &error);
     if (!graph == !error) {

@@ -74,7 +74,7 @@ def test_range_follows_a_path():
 def test_canyon_follows_a_path():
     ground = heights("canyon", {"river": MERIDIAN}, path="@river", width=1200, depth=300)
     assert abs(ground[abs(X - 500) < 16]).max() < 10
-    np.testing.assert_allclose(ground[X < -1000], 300, rtol=0.1)
+    assert np.median(ground[X < -500]) == pytest.approx(300, rel=0.03)
 
 
 def test_dunes_have_their_spacing_and_steep_lee_sides():

@@ -198,9 +198,10 @@ static void another_revision_draws_a_warning(void **state)
 {
     (void)state;
     int count = 0;
-    graph_release(graph_with("'nodes': {'a': {'op': 'noise', 'revision': 77}}",
+    graph_release(graph_with("'nodes': {'a': {'op': 'noise', 'revision': 77}, 'b': {'op': 'dunes', "
+                             "'revision': 77}, 'c': {'op': 'noise', 'revision': 1}}",
                              (terrain_graph_options){.observer = {NULL, count_warning, &count}}));
-    assert_int_equal(count, 1);
+    assert_int_equal(count, 2);
 }
 
 int main(void)

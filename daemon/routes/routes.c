@@ -1,6 +1,6 @@
 #include "routes/routes.h"
 
-#define RENDER_QUERY "select format resolution seed range window set. "
+#define RENDER_QUERY "select format resolution seed range window mesh_error set. "
 // No "set.": pages of any origin, and holders of a key, must not choose the files a graph reads.
 #define TILE_QUERY "select encoding tile_size outside "
 

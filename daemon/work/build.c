@@ -46,6 +46,11 @@ static bool read_export(build *self, json_t **problem)
         }
         self->export.range = self->range;
     }
+    const char *mesh_error = query_value(self->query, "mesh_error");
+    if (mesh_error && (!text_to_numbers(mesh_error, ',', &self->export.mesh_error, 1) ||
+                       self->export.mesh_error < 0)) {
+        return problem_set(problem, 400, "mesh_error=%s: expected metres, 0 or more", mesh_error);
+    }
     const char *window = query_value(self->query, "window");
     return !window || read_window(window, &self->request.window) ||
            problem_set(problem, 400,

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+enum { MOST_TILES = 256 };
+
 static const char STEM[] = "terrain";
 static const double MEASURING_SECONDS = 0.5;
 
@@ -16,6 +18,20 @@ static bool wants_archive(const json_t *query)
            (archive && strcmp(archive, "true") == 0);
 }
 
+static bool read_layout(build *source, json_t **problem)
+{
+    source->export.preset = query_value(source->query, "preset");
+    const char *tiles = query_value(source->query, "tiles");
+    if (!tiles) {
+        return true;
+    }
+    const char *cross = strchrnul(tiles, 'x');
+    SCOPED char *columns = text_format("%.*s", (int)(cross - tiles), tiles);
+    return (text_to_integer(columns, 1, MOST_TILES, &source->export.tile_columns) &&
+            text_to_integer(*cross ? cross + 1 : tiles, 1, MOST_TILES, &source->export.tile_rows)) ||
+           problem_set(problem, 400, "tiles=%s: expected CxR, each from 1 to %d", tiles, MOST_TILES);
+}
+
 build *job_build_load(engine *owner, const buffer *text, json_t *query, json_t **problem)
 {
     const char *archive = query_value(query, "archive");
@@ -24,9 +40,11 @@ build *job_build_load(engine *owner, const buffer *text, json_t *query, json_t *
         return NULL;
     }
     build *source = build_load(owner, BUILD_JOB, text, query, problem);
-    if (source &&
-        !build_plan(source, wants_archive(query) ? source->export.select : build_output(source),
-                    problem)) {
+    if (!source) {
+        return NULL;
+    }
+    const char *select = wants_archive(query) ? source->export.select : build_output(source);
+    if (!read_layout(source, problem) || !build_plan(source, select, problem)) {
         build_free(source);
         return NULL;
     }
@@ -124,6 +142,10 @@ json_t *job_result_make(build *source, const char *folder, json_t **problem)
     if (draft_open(&files, &source->engine->store, problem)) {
         json_auto_t *report = export_files(source, &files, problem);
         result = report ? keep(source, &files, report, folder, problem) : NULL;
+        json_t *instructions = json_object_get(report, "instructions");
+        if (result && instructions) {
+            json_object_set(result, "instructions", instructions);
+        }
     }
     draft_close(&files);
     return result;

@@ -1,0 +1,109 @@
+import io
+import json
+import resource
+import subprocess
+import zipfile
+
+import kills
+import pytest
+from harness import Daemon, built, endless_work, hills, wait_until
+from support.terrain import terrainc
+
+
+def test_result_is_what_terrainc_builds(daemon):
+    url = daemon.submit(hills(), "seed=5&range=-500:500")
+    result = daemon.finish(url)
+    assert result.body == built(hills(), "--seed", 5, "--range=-500:500")
+    assert (result.headers["Content-Type"], result.headers["Terrain-Range"]) == ("image/png", "-500:500")
+    assert url[-64:] in [job["id"] for job in daemon.get("/v1/jobs").json]
+    daemon.ask("DELETE", url, status=204)
+    daemon.get(url, 404)
+
+
+def test_events_follow_a_job_to_its_end(daemon):
+    stream = daemon.get(daemon.submit(hills(2048)) + "/events").body.decode()
+    events = [json.loads(line[6:]) for line in stream.split("\n\n") if line.startswith("data: ")]
+    assert events[-1]["state"] == "done" and events[-1]["progress"] == 1
+    assert all(event["state"] in ("queued", "running") for event in events[:-1])
+
+
+def test_archive_holds_every_output_under_its_own_name(daemon):
+    document = hills()
+    document["outputs"]["höhe"] = "@hills"
+    with zipfile.ZipFile(io.BytesIO(daemon.finish(daemon.submit(document, "archive=true")).body)) as archive:
+        assert archive.namelist() == ["terrain-höhe.png", "terrain.png"]
+        assert archive.read("terrain.png") == built(document)
+
+
+@pytest.mark.parametrize("option, value", [("preset", "unreal"), ("tiles", "2x2")])
+def test_presets_and_tiles_give_the_files_of_terrainc(daemon, tmp_path, option, value):
+    (tmp_path / "terrain.json").write_text(json.dumps(hills()))
+    terrainc("terrain.json", "--" + option, value, "-o", "out/", cwd=tmp_path)
+    with zipfile.ZipFile(io.BytesIO(daemon.finish(daemon.submit(hills(), f"{option}={value}")).body)) as archive:
+        assert set(archive.namelist()) == {path.name for path in tmp_path.glob("out/*")}
+        images = list(tmp_path.glob("out/*.png"))
+        assert images and all(archive.read(path.name) == path.read_bytes() for path in images)
+
+
+def test_a_failed_job_says_why(daemon):
+    url = daemon.submit(hills(), "window=0,0,8,8")
+    assert "range" in daemon.wait_for_job(url, "failed")["error"]["detail"]
+    daemon.get(url + "/result", 409)
+
+
+def test_cancelling_frees_the_worker_and_ends_the_events(daemon):
+    running, queued = daemon.submit(endless_work()), daemon.submit(endless_work())
+    wait_until(lambda: daemon.get(running).json["activity"])
+    for url in queued, running:
+        assert daemon.ask("DELETE", url, status=200).json["state"] == "cancelled"
+    assert b'"cancelled"' in daemon.get(running + "/events").body
+    daemon.finish(daemon.submit(hills()))
+    assert daemon.get(queued).json["attempts"] == 0
+    assert not list(daemon.data.glob("v1/drafts/*"))
+
+
+def test_an_interrupted_job_runs_again_once(tmp_path):
+    with Daemon(tmp_path) as daemon:
+        url = daemon.submit(endless_work())
+        behind = daemon.submit(hills())
+        for attempt, end in [(1, daemon.stop), (1, daemon.kill), (2, daemon.kill)]:
+            assert daemon.wait_for_job(url, "running")["attempts"] == attempt
+            end()
+            daemon.start()
+        assert "twice" in daemon.get(url).json["error"]["detail"]
+        assert daemon.finish(behind).body == built(hills())
+
+
+def test_kills_lose_nothing_acknowledged(tmp_path):
+    assert kills.run(tmp_path, kills=4)["graphs"] > 0
+
+
+def test_a_folder_in_use_or_from_a_newer_release_is_refused(tmp_path):
+    with Daemon(tmp_path) as daemon:
+        second = subprocess.run(daemon.command, capture_output=True, text=True, timeout=60)
+        assert second.returncode == 1 and "another terraind" in second.stderr
+    (daemon.data / "v2").mkdir()
+    assert "newer" in subprocess.run(daemon.command, capture_output=True, text=True, timeout=60).stderr
+
+
+def test_a_disk_that_takes_no_more_gives_507_and_loses_nothing(tmp_path):
+    with Daemon(tmp_path) as daemon:
+        url = daemon.store(hills())
+        daemon.get(url + "/render")
+        used = daemon.metric("data_bytes")
+        resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (100000, resource.RLIM_INFINITY))
+        large = {**hills(), "note": "x" * 200000}
+        for route, body in [("assets", bytes(200000)), ("graphs", large), ("jobs", large)]:
+            daemon.post("/v1/" + route, body, 507)
+        assert daemon.metric("data_bytes") == used
+        assert daemon.wait_for_job(daemon.submit(hills(512)), "failed")["error"]["status"] == 507
+        assert not list(daemon.data.glob("v1/drafts/*"))
+        assert daemon.get(url + "/render?seed=2").body == built(hills(seed=2))
+
+
+def test_stopping_tells_a_waiting_client(tmp_path):
+    with Daemon(tmp_path) as daemon:
+        waiting = daemon.begin_post("/v1/render", endless_work())
+        wait_until(lambda: daemon.metric("renders_running"))
+    with waiting:
+        assert waiting.recv(4096).startswith(b"HTTP/1.1 503")

@@ -1,0 +1,120 @@
+import math
+
+import numpy as np
+import pytest
+from harness import hills, tile_pixels
+from support.terrain import graph
+
+RADIUS = 6378137
+ANCHOR = [8.0, 46.5]
+
+
+def mercator(longitude, latitude):
+    return RADIUS * math.radians(longitude), RADIUS * math.log(math.tan(math.radians(45 + latitude / 2)))
+
+
+def tile_at(longitude, latitude, zoom):
+    x, y = mercator(longitude, latitude)
+    return int((0.5 + x / (math.tau * RADIUS)) * 2**zoom), int((0.5 - y / (math.tau * RADIUS)) * 2**zoom)
+
+
+def pixel_positions(zoom, x, y, size, anchor=ANCHOR):
+    """Metres east and north of the anchor."""
+    centres = (np.arange(size) + 0.5) / size
+    east = ((x + centres) / 2**zoom - 0.5) * math.tau * RADIUS - mercator(*anchor)[0]
+    north = (0.5 - (y + centres) / 2**zoom) * math.tau * RADIUS - mercator(*anchor)[1]
+    scale = math.cos(math.radians(anchor[1]))
+    return np.meshgrid(east * scale, north * scale)
+
+
+def decoded(png, encoding):
+    red, green, blue = np.moveaxis(tile_pixels(png).astype(float), 2, 0)
+    if encoding == "terrarium":
+        return 256 * red + green + blue / 256 - 32768
+    return -10000 + 0.1 * (65536 * red + 256 * green + blue)
+
+
+def cone(size=8000, anchor=ANCHOR, **world):
+    """The distance from a point to the north-east, which shows any shift, flip or scaling."""
+    return graph({"distance": {"op": "sdf_circle", "center": [700, 300], "radius": 100}}, size, anchor=anchor,
+                 **world)
+
+
+@pytest.mark.parametrize("zoom", [9, 12, 13, 20])
+def test_pixels_lie_true_to_scale_around_the_anchor(daemon, zoom):
+    url = daemon.store(cone())
+    first_x, first_y = tile_at(*ANCHOR, zoom)
+    for x, y in np.array([first_x, first_y]) + [(0, 0), (1, 0), (-1, 1), (0, -1)]:
+        east, north = pixel_positions(zoom, x, y, 64)
+        inside = (abs(east) < 4000) & (abs(north) < 4000)
+        expected = np.where(inside, np.hypot(east - 700, north - 300) - 100, -555)
+        tile = f"{url}/tiles/{zoom}/{x}/{y}"
+        assert np.allclose(daemon.get(f"{tile}.f32?tile_size=64&outside=-555").floats, expected, 0, 2e-3)
+        for encoding, step in ("mapbox", 0.1), ("terrarium", 1 / 256):
+            png = daemon.get(f"{tile}.png?tile_size=64&outside=-555&encoding={encoding}").body
+            assert np.allclose(decoded(png, encoding), expected, 0, step / 2 + 2e-3)
+
+
+def test_four_tiles_are_one_of_twice_the_size(daemon):
+    document = hills(size=9000, anchor=ANCHOR)
+    document["nodes"]["soft"] = {"op": "blur", "input": "@hills", "radius": 150}
+    url, query = daemon.store(document), ".f32?select=@soft&tile_size="
+    x, y = tile_at(*ANCHOR, 12)
+    quarters = [[daemon.get(f"{url}/tiles/13/{2 * x + i}/{2 * y + j}{query}64").floats for i in (0, 1)]
+                for j in (0, 1)]
+    assert np.array_equal(np.block(quarters), daemon.get(f"{url}/tiles/12/{x}/{y}{query}128").floats)
+
+
+@pytest.mark.parametrize("zoom", [0, 6, 12])
+def test_every_pixel_is_within_the_terrains_range(daemon, zoom):
+    document = hills(anchor=ANCHOR)
+    document["nodes"]["high"] = {"op": "add", "a": "@hills", "b": 3000}
+    document["outputs"]["height"] = "@high"
+    url = daemon.store(document)
+    for x, y in tile_at(*ANCHOR, zoom), (0, 0):
+        heights = decoded(daemon.get(f"{url}/tiles/{zoom}/{x}/{y}.png").body, "mapbox")
+        assert heights.shape == (512, 512) and 2600 < heights.min() <= heights.max() < 3400
+
+
+def test_a_world_continues_across_the_antimeridian(daemon):
+    url = daemon.store(cone(anchor=[179.99, 0]))
+    east, north = pixel_positions(15, 2**15, 2**14, 64, [179.99, 0])
+    assert np.allclose(daemon.get(f"{url}/tiles/15/0/{2**14}.f32?tile_size=64").floats,
+                       np.hypot(east - 700, north - 300) - 100, 0, 2e-3)
+
+
+def test_an_endless_world_covers_the_map(daemon):
+    url = daemon.store(cone(endless=True))
+    assert np.allclose(daemon.get(url + "/tile.json").json["bounds"], [-180, -85.0511, 180, 85.0511])
+    east, north = pixel_positions(3, 1, 6, 64)
+    assert np.allclose(daemon.get(url + "/tiles/3/1/6.f32?tile_size=64").floats, np.hypot(east - 700, north - 300),
+                       1e-4)
+
+
+def test_colour_tiles_are_clear_beyond_the_world(daemon):
+    document = cone()
+    document["nodes"]["paint"] = {"op": "colorize", "input": "@distance"}
+    document["outputs"]["color"] = "@paint"
+    url = daemon.store(document)
+    for x, y in tile_at(*ANCHOR, 11), (0, 0):
+        pixels = tile_pixels(daemon.get(f"{url}/tiles/11/{x}/{y}.png?select=color&tile_size=64").body)
+        east, north = pixel_positions(11, x, y, 64)
+        assert np.array_equal(pixels[..., 3], 255 * ((abs(east) < 4000) & (abs(north) < 4000)))
+
+
+def test_tilejson_gives_bounds_and_passes_its_query_on(daemon):
+    url = daemon.store(cone())
+    described = daemon.get(url + "/tile.json?encoding=terrarium&tile_size=256&select=@distance").json
+    assert (described["encoding"], described["tileSize"]) == ("terrarium", 256)
+    corners = np.array([mercator(*described["bounds"][:2]), mercator(*described["bounds"][2:])])
+    assert np.allclose((corners - mercator(*ANCHOR)) * math.cos(math.radians(46.5)), [[-4000] * 2, [4000] * 2])
+    assert described["tiles"] == [f"http://127.0.0.1:{daemon.port}{url}/tiles/{{z}}/{{x}}/{{y}}.png"
+                                  "?encoding=terrarium&tile_size=256&select=%40distance"]
+
+
+@pytest.mark.parametrize("tail, status", [
+    ("tiles/1/2/0.png", 404), ("tiles/25/0/0.png", 404), ("tiles/1/-1/0.png", 404), ("tiles/0/0/0.jpg", 404),
+    ("tiles/0/0/0.png?encoding=x", 400), ("tiles/0/0/0.png?tile_size=100", 400),
+    ("tiles/0/0/0.png?outside=low", 400), ("tile.json?select=x", 400)])
+def test_bad_tile_requests(daemon, tail, status):
+    daemon.get(f"{daemon.store(cone())}/{tail}", status)

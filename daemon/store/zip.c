@@ -64,6 +64,10 @@ static bool add_files(packer *self, const char *folder)
     FTS *tree = must_have(fts_open(roots, FTS_PHYSICAL | FTS_NOCHDIR, by_name));
     bool going = true;
     for (FTSENT *found; going && (found = fts_read(tree));) {
+        // A hidden folder holds only the notes that a tiled build resumes from.
+        if (found->fts_info == FTS_D && found->fts_name[0] == '.') {
+            fts_set(tree, found, FTS_SKIP);
+        }
         going =
             found->fts_info != FTS_F || add_file(self, found, found->fts_path + strlen(folder) + 1);
     }

@@ -72,6 +72,15 @@ static char **list_parameters(json_t *query, size_t *count)
     return parameters;
 }
 
+// Loading with a preset's layout lets erosion run on the very samples that are written.
+static const char *layout_for(const char *preset)
+{
+    if (!preset) {
+        return NULL;
+    }
+    return strcasecmp(preset, "terrain3d") == 0 ? "cell" : "vertex";
+}
+
 static bool parse(build *self, const buffer *text, const uint32_t *seed, terrain_error **error)
 {
     const limits *allowed = &self->engine->settings->limits;
@@ -83,6 +92,7 @@ static bool parse(build *self, const buffer *text, const uint32_t *seed, terrain
         sizeof options,
         .seed = seed,
         .resolution = query_value(self->query, "resolution"),
+        .layout = layout_for(query_value(self->query, "preset")),
         .resolve_file = sandbox_resolve,
         .user = &self->engine->sandbox,
         .limits = &graph_limits,

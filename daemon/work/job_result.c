@@ -28,8 +28,10 @@ static bool read_layout(build *source, json_t **problem)
     const char *cross = strchrnul(tiles, 'x');
     SCOPED char *columns = text_format("%.*s", (int)(cross - tiles), tiles);
     return (text_to_integer(columns, 1, MOST_TILES, &source->export.tile_columns) &&
-            text_to_integer(*cross ? cross + 1 : tiles, 1, MOST_TILES, &source->export.tile_rows)) ||
-           problem_set(problem, 400, "tiles=%s: expected CxR, each from 1 to %d", tiles, MOST_TILES);
+            text_to_integer(*cross ? cross + 1 : tiles, 1, MOST_TILES,
+                            &source->export.tile_rows)) ||
+           problem_set(problem, 400, "tiles=%s: expected CxR, each from 1 to %d", tiles,
+                       MOST_TILES);
 }
 
 build *job_build_load(engine *owner, const buffer *text, json_t *query, json_t **problem)

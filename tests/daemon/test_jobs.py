@@ -35,12 +35,13 @@ def test_archive_holds_every_output_under_its_own_name(daemon):
         assert archive.read("terrain.png") == built(document)
 
 
-@pytest.mark.parametrize("option, value", [("preset", "unreal"), ("tiles", "2x2")])
-def test_presets_and_tiles_give_the_files_of_terrainc(daemon, tmp_path, option, value):
-    (tmp_path / "terrain.json").write_text(json.dumps(hills()))
+@pytest.mark.parametrize("option, value, side", [("preset", "unreal", 127), ("tiles", "2x2", 64)])
+def test_presets_and_tiles_give_the_files_of_terrainc(daemon, tmp_path, option, value, side):
+    (tmp_path / "terrain.json").write_text(json.dumps(hills(side)))
     terrainc("terrain.json", "--" + option, value, "-o", "out/", cwd=tmp_path)
-    with zipfile.ZipFile(io.BytesIO(daemon.finish(daemon.submit(hills(), f"{option}={value}")).body)) as archive:
-        assert set(archive.namelist()) == {path.name for path in tmp_path.glob("out/*")}
+    result = daemon.finish(daemon.submit(hills(side), f"{option}={value}"))
+    with zipfile.ZipFile(io.BytesIO(result.body)) as archive:
+        assert set(archive.namelist()) == {path.name for path in tmp_path.glob("out/[!.]*")}
         images = list(tmp_path.glob("out/*.png"))
         assert images and all(archive.read(path.name) == path.read_bytes() for path in images)
 

@@ -1,6 +1,5 @@
 """Flies the example page over a graph in Chromium, from another port, and asks MapLibre for heights."""
 
-import base64
 import functools
 import http.server
 import json
@@ -17,22 +16,23 @@ import numpy as np
 import pytest
 from harness import PATIENCE, SOURCE, built
 from support.terrain import graph, positions
-from test_tiles import ANCHOR, RADIUS, mercator
+from test_tiles import RADIUS, mercator
 
 CHROMIUM = shutil.which("chromium")
 pytestmark = pytest.mark.skipif(not CHROMIUM or not shutil.which("npm"), reason="needs Chromium and npm")
 
-SIZE, SIDE = 8000, 256
-# Waits for every tile, then reports the height at each place, any error, and the picture.
+SIZE, SIDE = 8000, 1024
+# Where four tiles meet, at every zoom from 2 on.
+ANCHOR = [90, 66.51326044311186]
+# Waits for every tile, then reports the height at each place and any error.
 PROBE = """<script type="module">
 const map = await shown;
 const send = (found) => fetch("/", {method: "POST", body: JSON.stringify(
   {...found, error: form.querySelector("output").value})});
 if (!map) send({});
+map.jumpTo({zoom: 15, pitch: 0});
 await map.once("idle");
-const heights = %s.map((place) => map.queryTerrainElevation(place));
-map.redraw();
-send({heights, picture: map.getCanvas().toDataURL()});
+send({heights: %s.map((place) => map.queryTerrainElevation(place))});
 </script>"""
 
 
@@ -61,7 +61,7 @@ def site(tmp_path_factory):
 def visit(site, query, places, profile):
     page = (SOURCE / "examples/map/index.html").read_text()
     (site.folder / "index.html").write_text(page + PROBE % json.dumps(places))
-    command = [CHROMIUM, "--headless", "--enable-unsafe-swiftshader", "--window-size=900,700", "--no-first-run",
+    command = [CHROMIUM, "--headless", "--enable-unsafe-swiftshader", "--window-size=500,500", "--no-first-run",
                "--disable-quic", "--disable-background-networking", "--disable-component-update",
                "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
                f"--user-data-dir={profile}", *["--no-sandbox"] * (os.geteuid() == 0),
@@ -84,16 +84,15 @@ def test_heights_on_the_map_are_those_of_terrainc(daemon, site, tmp_path, encodi
                      anchor=ANCHOR)
     document["nodes"]["paint"] = {"op": "colorize", "input": "@hills"}
     document["outputs"]["color"] = "@paint"
-    # Every sample of one row and one column near the middle, which cross the edges of tiles.
-    chosen = np.zeros((SIDE, SIDE), bool)
-    chosen[128, 64:192] = chosen[64:192, 128] = True
-    expected = np.frombuffer(built(document, "--format", "f32"), "<f4").reshape(SIDE, SIDE)[chosen]
-    places = [degrees(*place) for place in zip(*(axis[chosen] for axis in positions(SIZE, SIDE)))]
+    middle = slice(SIDE // 2 - 12, SIDE // 2 + 12)
+    chosen = middle, middle
+    expected = np.frombuffer(built(document, "--format", "f32"), "<f4").reshape(SIDE, SIDE)[chosen].ravel()
+    places = [degrees(*place) for place in zip(*(axis[chosen].ravel() for axis in positions(SIZE, SIDE)))]
     tilejson = daemon.post("/v1/graphs", document, 201).json["tilejson"] + "?encoding=" + encoding
 
     report = visit(site, {"tilejson": tilejson, "color": "color"}, places, tmp_path / "profile")
 
     assert not report["error"]
-    (tmp_path / "map.png").write_bytes(base64.b64decode(report["picture"].split(",")[1]))
     print("ERR", abs(report["heights"] - expected).max(), np.ptp(expected))
-    assert abs(report["heights"] - expected).max() < 0.03 * np.ptp(expected)
+    # MapLibre takes a pixel's height to lie at its corner, half a pixel (here 1 m) from its centre.
+    assert np.ptp(expected) > 30 and abs(report["heights"] - expected).max() < 1

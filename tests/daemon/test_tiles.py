@@ -118,3 +118,13 @@ def test_tilejson_gives_bounds_and_passes_its_query_on(daemon):
     ("tiles/0/0/0.png?outside=low", 400), ("tile.json?select=x", 400)])
 def test_bad_tile_requests(daemon, tail, status):
     daemon.get(f"{daemon.store(cone())}/{tail}", status)
+
+
+def test_tiles_of_a_world_operator_join_and_match_the_render(daemon):
+    """With the anchor on a tile's corner and cells the size of its pixels, samples and pixels coincide."""
+    size = math.tau * RADIUS / 2**12
+    url = daemon.store(graph({"hills": {"op": "noise", "wavelength": 2000},
+                              "filled": {"op": "fill", "input": "@hills"}}, size, 128))
+    quarters = [[daemon.get(f"{url}/tiles/13/{x}/{y}.f32?tile_size=64").floats for x in (4095, 4096)]
+                for y in (4095, 4096)]
+    assert np.allclose(np.block(quarters), daemon.get(url + "/render?format=f32").floats, 0, 1e-2)

@@ -88,7 +88,7 @@ class Reply:
 
 
 def followed(part):
-    return API["components"][part["$ref"].split("/")[2]][part["$ref"].split("/")[3]] if "$ref" in part else part
+    return API["components"]["responses"][part["$ref"].split("/")[-1]] if "$ref" in part else part
 
 
 def check_against_description(method, path, reply):

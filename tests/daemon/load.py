@@ -22,7 +22,8 @@ class Clients:
     def __init__(self, daemon):
         self.daemon = daemon
         self.text = json.dumps(hills(SIDE, size=40000)).encode()
-        self.heights = np.frombuffer(built(json.loads(self.text), "--format", "f32"), "<f4").reshape(SIDE, SIDE)
+        expected = built(json.loads(self.text), "--format", "f32")
+        self.heights = np.frombuffer(expected, "<f4").reshape(SIDE, SIDE)
         url = daemon.store(self.text)
         self.tiles = {tile: daemon.get(tile).body for tile in (
             f"{url}/tiles/13/{4092 + i % 8}/{4092 + i // 8}.png?tile_size=128" for i in range(TILES))}
@@ -57,7 +58,7 @@ class Clients:
 
     def slow(self, chance):
         with self.daemon.connect() as connection:
-            for part in b"POST /v1/assets HTTP/1.1\r\n", b"Host: localhost\r\nContent-Length: 99\r\n\r\n", b"x":
+            for part in b"POST /v1/assets HTTP/1.1\r\n", b"Host: localhost\r\nContent-Length: 9\r\n\r\nx":
                 connection.sendall(part)
                 time.sleep(chance.uniform(0, 0.3))
 

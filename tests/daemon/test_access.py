@@ -101,7 +101,8 @@ def test_an_asset_name_is_only_a_name(daemon, name):
 
 @pytest.mark.parametrize("host, status", [
     ("localhost", 200), ("LOCALHOST:1", 200), ("[::1]:80", 200), ("rebound.example", 403),
-    ("localhost.rebound.example", 403), ("localhost:1@rebound.example", 403), ("192.0.2.1", 403), ("[::1", 403)])
+    ("localhost.rebound.example", 403), ("localhost:1@rebound.example", 403),
+    ("192.0.2.1", 403), ("[::1", 403)])
 def test_host_header(daemon, host, status):
     daemon.get("/v1/ops/noise", status, headers={"Host": host})
 
@@ -180,8 +181,9 @@ def test_a_path_cannot_forge_log_lines(tmp_path):
 
 
 @pytest.mark.parametrize("options, named", [
-    (["--host", "0.0.0.0"], "--token-file"), (["--token-file", os.devnull], "token"), (["--port", "x"], "port"),
-    (["--limit", "nodes=0"], "nodes"), (["--files", "absent"], "absent"), (["--allow-origin", "*"], "URL")])
+    (["--host", "0.0.0.0"], "--token-file"), (["--token-file", os.devnull], "token"),
+    (["--port", "x"], "port"), (["--limit", "nodes=0"], "nodes"), (["--files", "absent"], "absent"),
+    (["--allow-origin", "*"], "URL")])
 def test_bad_options_stop_the_start(tmp_path, options, named):
     done = subprocess.run([BUILD / "bin/terraind", "--port", "0", "--data", "data", *options], cwd=tmp_path,
                           capture_output=True, text=True, timeout=60)

@@ -34,7 +34,8 @@ def path(vertices):
 
 
 def filled(resolution):
-    return graph({"hills": {"op": "noise"}, "filled": {"op": "fill", "input": "@hills"}}, resolution=resolution)
+    return graph({"hills": {"op": "noise"}, "filled": {"op": "fill", "input": "@hills"}},
+                 resolution=resolution)
 
 
 @pytest.mark.parametrize("limit, within, past", [
@@ -55,7 +56,8 @@ def test_limits_on_graphs(strict, limit, within, past):
 def test_import_cells(strict):
     text = "ncols 8\nnrows 8\nxllcorner 0\nyllcorner 0\ncellsize 1\n" + "1 " * 64
     asset = strict.post("/v1/assets?name=dem.asc", text.encode(), 201).json["file"]
-    assert "import_cells" in strict.post("/v1/render", graph({"a": {"op": "import", "file": asset}}), 413).detail
+    refusal = strict.post("/v1/render", graph({"a": {"op": "import", "file": asset}}), 413)
+    assert "import_cells" in refusal.detail
 
 
 @pytest.mark.parametrize("document", [hills(center=[2e9, 0]), hills(size=1e-4), hills(size=1e9)])
@@ -126,7 +128,8 @@ def test_time_runs_out(tmp_path):
 
 
 def test_full_queues_answer_503(tmp_path):
-    with Daemon(tmp_path, workers=1, waiting_renders=1, waiting_jobs=1) as daemon, contextlib.ExitStack() as held:
+    with Daemon(tmp_path, workers=1, waiting_renders=1, waiting_jobs=1) as daemon, \
+            contextlib.ExitStack() as held:
         for seed, count in enumerate(["renders_running", "renders_waiting"]):
             held.enter_context(daemon.begin_post(f"/v1/render?seed={seed}", endless_work()))
             wait_until(lambda: daemon.metric(count) == 1)

@@ -31,6 +31,10 @@ const send = (found) => fetch("/", {method: "POST", body: JSON.stringify(
   {...found, error: form.querySelector("output").value})});
 if (!map) send({});
 map.jumpTo({zoom: 15, pitch: 0});
+// Drawing in software is slow, so no frame is drawn until the tiles that one asked for have come.
+const repaint = map.triggerRepaint.bind(map);
+map.triggerRepaint = () => {};
+setInterval(() => map.areTilesLoaded() && repaint(), 200);
 await map.once("idle");
 send({heights: %s.map((place) => map.queryTerrainElevation(place))});
 </script>"""
@@ -51,7 +55,8 @@ def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
     shutil.copy(SOURCE / "examples/map/package.json", folder)
     subprocess.run(["npm", "install", "--ignore-scripts", "--no-audit", "--no-fund"], cwd=folder, check=True)
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Site, directory=folder)) as server:
+    handler = functools.partial(Site, directory=folder)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         server.folder, server.reports = folder, queue.Queue()
         threading.Thread(target=server.serve_forever).start()
         yield server
@@ -61,14 +66,14 @@ def site(tmp_path_factory):
 def visit(site, query, places, profile):
     page = (SOURCE / "examples/map/index.html").read_text()
     (site.folder / "index.html").write_text(page + PROBE % json.dumps(places))
-    command = [CHROMIUM, "--headless", "--enable-unsafe-swiftshader", "--window-size=500,500", "--no-first-run",
+    command = [CHROMIUM, "--headless", "--enable-unsafe-swiftshader", "--window-size=500,500",
                "--disable-quic", "--disable-background-networking", "--disable-component-update",
                "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-               f"--user-data-dir={profile}", *["--no-sandbox"] * (os.geteuid() == 0),
+               "--no-first-run", f"--user-data-dir={profile}", *["--no-sandbox"] * (os.geteuid() == 0),
                f"http://127.0.0.1:{site.server_port}/?{urlencode(query)}"]
     with subprocess.Popen(command, start_new_session=True) as browser:
         try:
-            return site.reports.get(timeout=PATIENCE)
+            return site.reports.get(timeout=3 * PATIENCE)
         finally:
             os.killpg(browser.pid, signal.SIGKILL)
 
@@ -80,8 +85,8 @@ def degrees(east, north):
 
 @pytest.mark.parametrize("encoding", ["mapbox", "terrarium"])
 def test_heights_on_the_map_are_those_of_terrainc(daemon, site, tmp_path, encoding):
-    document = graph({"hills": {"op": "noise", "wavelength": 2500, "amplitude": 500, "octaves": 3}}, SIZE, SIDE,
-                     anchor=ANCHOR)
+    document = graph({"hills": {"op": "noise", "wavelength": 2500, "amplitude": 500, "octaves": 3}},
+                     SIZE, SIDE, anchor=ANCHOR)
     document["nodes"]["paint"] = {"op": "colorize", "input": "@hills"}
     document["outputs"]["color"] = "@paint"
     middle = slice(SIDE // 2 - 12, SIDE // 2 + 12)
@@ -93,6 +98,5 @@ def test_heights_on_the_map_are_those_of_terrainc(daemon, site, tmp_path, encodi
     report = visit(site, {"tilejson": tilejson, "color": "color"}, places, tmp_path / "profile")
 
     assert not report["error"]
-    print("ERR", abs(report["heights"] - expected).max(), np.ptp(expected))
     # MapLibre takes a pixel's height to lie at its corner, half a pixel (here 1 m) from its centre.
     assert np.ptp(expected) > 30 and abs(report["heights"] - expected).max() < 1

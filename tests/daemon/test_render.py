@@ -16,7 +16,7 @@ from support.terrain import graph, positions, terrainc
     ("format=f32&resolution=51x17", ["--format", "f32", "-r", "51x17"]),
     ("format=png8&seed=4294967295", ["--format", "png8", "--seed", "4294967295"]),
     ("range=-400:400&window=-3,5,20,9", ["--range=-400:400", "--window=-3,5,20,9"]),
-    ("select=@hills&set.peak=12.5&format=f32", ["--select", "@hills", "--set", "peak=12.5", "--format", "f32"]),
+    ("select=@hills&set.peak=2.5&format=f32", ["--select", "@hills", "--set", "peak=2.5", "--format", "f32"]),
 ])
 def test_gives_the_bytes_that_terrainc_does(daemon, query, options):
     assert daemon.post("/v1/render?" + query, hills()).body == built(hills(), *options)
@@ -125,7 +125,8 @@ def test_small_requests_pass_large_ones_and_jobs(tmp_path):
 
 def test_one_connection_serves_many_requests(daemon):
     connection = http.client.HTTPConnection("127.0.0.1", daemon.port)
-    for method, path, status in [("GET", "/nowhere", 404), ("HEAD", "/healthz", 200), ("GET", "/v1/render", 405)]:
+    for method, path, status in [("GET", "/nowhere", 404), ("HEAD", "/healthz", 200),
+                                 ("GET", "/v1/render", 405)]:
         connection.request(method, path)
         response = connection.getresponse()
         response.read()

@@ -87,8 +87,8 @@ def test_an_endless_world_covers_the_map(daemon):
     url = daemon.store(cone(endless=True))
     assert np.allclose(daemon.get(url + "/tile.json").json["bounds"], [-180, -85.0511, 180, 85.0511])
     east, north = pixel_positions(3, 1, 6, 64)
-    assert np.allclose(daemon.get(url + "/tiles/3/1/6.f32?tile_size=64").floats, np.hypot(east - 700, north - 300),
-                       1e-4)
+    assert np.allclose(daemon.get(url + "/tiles/3/1/6.f32?tile_size=64").floats,
+                       np.hypot(east - 700, north - 300), 1e-4)
 
 
 def test_colour_tiles_are_clear_beyond_the_world(daemon):
@@ -107,7 +107,8 @@ def test_tilejson_gives_bounds_and_passes_its_query_on(daemon):
     described = daemon.get(url + "/tile.json?encoding=terrarium&tile_size=256&select=@distance").json
     assert (described["encoding"], described["tileSize"]) == ("terrarium", 256)
     corners = np.array([mercator(*described["bounds"][:2]), mercator(*described["bounds"][2:])])
-    assert np.allclose((corners - mercator(*ANCHOR)) * math.cos(math.radians(46.5)), [[-4000] * 2, [4000] * 2])
+    metres = (corners - mercator(*ANCHOR)) * math.cos(math.radians(46.5))
+    assert np.allclose(metres, [[-4000] * 2, [4000] * 2])
     assert described["tiles"] == [f"http://127.0.0.1:{daemon.port}{url}/tiles/{{z}}/{{x}}/{{y}}.png"
                                   "?encoding=terrarium&tile_size=256&select=%40distance"]
 

@@ -6,6 +6,8 @@
 
 enum { KEY_GEOGRAPHIC_SYSTEM = 2048, KEY_PROJECTED_SYSTEM = 3072, USER_DEFINED = 32767 };
 enum { IN_DOUBLES = 34736 };
+// Of an imported cell, that is taken as exact.
+static const double FINEST_SHARE = 1.0 / 1024;
 
 static double middle(coordinate low, coordinate high)
 {
@@ -41,9 +43,9 @@ static geo_keys keys_around_anchor(const world *whole)
 }
 
 // Coordinates are rounded to 2^-32 m, which must not show as -499.999999997.
-static double tidy(double value, double tolerance)
+static double tidy(double value, double grain, double tolerance)
 {
-    double nearest = rint(value * 1024) / 1024;
+    double nearest = rint(value / grain) * grain;
     return fabs(value - nearest) <= tolerance ? nearest : value;
 }
 
@@ -51,8 +53,8 @@ static georeference generated_place(const world *whole, window area)
 {
     double cell_x = lattice_spacing_x(area.lattice), cell_y = lattice_spacing_y(area.lattice);
     return (georeference){
-        .west = tidy(coordinate_to_metres(window_x(area, 0)) - cell_x / 2, 1e-6 * cell_x),
-        .north = tidy(coordinate_to_metres(window_y(area, 0)) + cell_y / 2, 1e-6 * cell_y),
+        .west = tidy(coordinate_to_metres(window_x(area, 0)) - cell_x / 2, 1, 1e-6 * cell_x),
+        .north = tidy(coordinate_to_metres(window_y(area, 0)) + cell_y / 2, 1, 1e-6 * cell_y),
         .cell_x = cell_x,
         .cell_y = cell_y,
         .keys = whole->has_anchor ? keys_around_anchor(whole) : (geo_keys){.directory_count = 0},
@@ -63,13 +65,13 @@ static georeference imported_place(const world *whole, window area)
 {
     georeference place = *whole->georeference;
     lattice source = whole->source.lattice;
-    double ratio_x = tidy((double)area.lattice.step_x / (double)source.step_x, 1e-9);
-    double ratio_y = tidy((double)area.lattice.step_y / (double)source.step_y, 1e-9);
+    double ratio_x = tidy((double)area.lattice.step_x / (double)source.step_x, FINEST_SHARE, 1e-9);
+    double ratio_y = tidy((double)area.lattice.step_y / (double)source.step_y, FINEST_SHARE, 1e-9);
     double across =
         (double)(window_x(area, 0) - window_x(whole->source, 0)) / (double)source.step_x;
     double down = (double)(window_y(whole->source, 0) - window_y(area, 0)) / (double)source.step_y;
-    place.west += tidy(across + (1 - ratio_x) / 2, 1e-6) * place.cell_x;
-    place.north -= tidy(down + (1 - ratio_y) / 2, 1e-6) * place.cell_y;
+    place.west += tidy(across + (1 - ratio_x) / 2, FINEST_SHARE, 1e-6) * place.cell_x;
+    place.north -= tidy(down + (1 - ratio_y) / 2, FINEST_SHARE, 1e-6) * place.cell_y;
     place.cell_x *= ratio_x;
     place.cell_y *= ratio_y;
     return place;

@@ -1,8 +1,10 @@
 // meshoptimizer bounds a mean distance and knows nothing of height fields. So it works on a
-// flattened copy, where distances are vertical, and each result is checked against every sample.
+// flattened copy, where distances are vertical, and samples left too far away are put back.
 #include "io/mesh_block_write.h"
 
 #if TERRAIN_MESH
+
+#include "base/hash.h"
 
 #include <math.h>
 #include <meshoptimizer.h>
@@ -10,9 +12,13 @@
 #include <string.h>
 
 enum { MOST_ATTEMPTS = 8 };
-static const double FIRST_SHARE = 0.5, NEXT_SHARE = 0.7;
+// Of the tolerance, for meshoptimizer to aim at. Overshooting a little and refining keeps fewest.
+static const double FIRST_SHARE = 1.5, NEXT_SHARE = 0.7;
 // The flattened copy's relief, in cells.
-static const double FLAT_RELIEF = 0.5;
+static const double FLAT_RELIEF = 1e-6;
+// Its samples are moved by up to this much of a cell. meshoptimizer refuses a collapse that turns a
+// triangle over, but cannot tell for one whose corners lie exactly in a line.
+static const double NUDGE = 1e-3;
 
 typedef struct {
     int x, y;
@@ -32,6 +38,12 @@ static float height_of(const mesh_block *block, cell_point at)
 static int turn(cell_point a, cell_point b, cell_point c)
 {
     return (b.y - a.y) * (c.x - a.x) - (b.x - a.x) * (c.y - a.y);
+}
+
+static int area_of(const mesh_block *block, const uint32_t triangle[3])
+{
+    return turn(point_of(block, triangle[0]), point_of(block, triangle[1]),
+                point_of(block, triangle[2]));
 }
 
 static void add_triangle(mesh_block *block, const uint32_t corners[3])
@@ -56,6 +68,11 @@ static void add_every_cell(mesh_block *block)
     }
 }
 
+static double nudge(uint32_t index)
+{
+    return NUDGE * (double)(HASH_ADD((hash){0}, index).low >> 11) * 0x1p-53;
+}
+
 // Returns the factor that heights were scaled by.
 static double flatten(const mesh_block *block, float (*positions)[3])
 {
@@ -69,8 +86,8 @@ static double flatten(const mesh_block *block, float (*positions)[3])
     for (uint32_t i = 0; i < count; i++) {
         cell_point at = point_of(block, i);
         float height = height_of(block, at);
-        positions[i][0] = (float)at.x;
-        positions[i][1] = (float)-at.y;
+        positions[i][0] = (float)(at.x + nudge(2 * i));
+        positions[i][1] = (float)(nudge(2 * i + 1) - at.y);
         positions[i][2] = isfinite(height) ? (float)((height - low) * scale) : 0;
     }
     return scale;
@@ -100,7 +117,10 @@ static bool flip_sliver(const mesh_block *block, uint32_t *corners, size_t count
             return false;
         }
         uint32_t apex = corners[edge - edge % 3 + (edge + 2) % 3];
-        if (turn(point_of(block, before), point_of(block, after), point_of(block, apex)) <= 0) {
+        int area = area_of(block, (uint32_t[]){before, after, apex});
+        // Two slivers on one long edge become two shorter ones.
+        bool shortens = area == 0 && (before < apex) == (apex < after) && apex != middle;
+        if (area <= 0 && !shortens) {
             return false;
         }
         corners[edge] = middle;
@@ -115,7 +135,7 @@ static void remove_slivers(const mesh_block *block, uint32_t *corners, size_t co
     for (bool changed = true; changed;) {
         changed = false;
         for (uint32_t *at = corners; at < corners + count; at += 3) {
-            if (turn(point_of(block, at[0]), point_of(block, at[1]), point_of(block, at[2])) == 0) {
+            if (area_of(block, at) == 0) {
                 changed |= flip_sliver(block, corners, count, at);
             }
         }
@@ -128,14 +148,12 @@ static int least(int a, int b, int c)
     return smaller < c ? smaller : c;
 }
 
-static bool triangle_fits(const mesh_block *block, const uint32_t corners[3], double tolerance)
+// The triangle's sample that lies farthest beyond the tolerance, or -1.
+static int worst_sample(const mesh_block *block, const uint32_t triangle[3], double tolerance)
 {
-    cell_point a = point_of(block, corners[0]), b = point_of(block, corners[1]),
-               c = point_of(block, corners[2]);
-    int area = turn(a, b, c);
-    if (area <= 0) {
-        return false;
-    }
+    cell_point a = point_of(block, triangle[0]), b = point_of(block, triangle[1]),
+               c = point_of(block, triangle[2]);
+    int area = turn(a, b, c), worst = -1;
     for (int y = least(a.y, b.y, c.y); y <= -least(-a.y, -b.y, -c.y); y++) {
         for (int x = least(a.x, b.x, c.x); x <= -least(-a.x, -b.x, -c.x); x++) {
             cell_point at = {x, y};
@@ -143,11 +161,47 @@ static bool triangle_fits(const mesh_block *block, const uint32_t corners[3], do
             if (least(of_a, of_b, of_c) < 0) {
                 continue;
             }
-            double height =
-                ((double)of_a * height_of(block, a) + (double)of_b * height_of(block, b) +
-                 (double)of_c * height_of(block, c)) /
-                area;
-            if (!(fabs(height - height_of(block, at)) <= tolerance)) {
+            double sum = (double)of_a * height_of(block, a) + (double)of_b * height_of(block, b) +
+                         (double)of_c * height_of(block, c);
+            double distance = fabs(sum / area - height_of(block, at));
+            if (distance > tolerance) {
+                tolerance = distance;
+                worst = y * block->columns + x;
+            }
+        }
+    }
+    return worst;
+}
+
+// Adds two triangles. False if the sample lies on an edge with nothing beyond it.
+static bool split(const mesh_block *block, uint32_t *corners, size_t *count, size_t first,
+                  uint32_t sample)
+{
+    uint32_t *old = corners + first, *added = corners + *count;
+    memcpy(added, (uint32_t[]){old[1], old[2], sample, old[2], old[0], sample}, 6 * sizeof *added);
+    old[2] = sample;
+    *count += 6;
+    uint32_t *parts[] = {old, added, added + 3};
+    for (int i = 0; i < 3; i++) {
+        if (area_of(block, parts[i]) == 0) {
+            return flip_sliver(block, corners, *count, parts[i]);
+        }
+    }
+    return true;
+}
+
+// Puts samples back until all are within the tolerance. False if the mesh folds over itself.
+static bool refine(const mesh_block *block, uint32_t *corners, size_t *count, double tolerance)
+{
+    for (size_t before = 0; before != *count;) {
+        before = *count;
+        for (size_t i = 0; i < *count; i += 3) {
+            if (area_of(block, corners + i) <= 0) {
+                return false;
+            }
+            int sample = worst_sample(block, corners + i, tolerance);
+            if (sample >= 0 && (*count + 6 > block->corner_count ||
+                                !split(block, corners, count, i, (uint32_t)sample))) {
                 return false;
             }
         }
@@ -155,18 +209,7 @@ static bool triangle_fits(const mesh_block *block, const uint32_t corners[3], do
     return true;
 }
 
-static bool all_fit(const mesh_block *block, const uint32_t *corners, size_t count,
-                    double tolerance)
-{
-    for (size_t i = 0; i < count; i += 3) {
-        if (!triangle_fits(block, corners + i, tolerance)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-// If no attempt fits, the block keeps all its triangles.
+// If every attempt folds, the block keeps all its triangles.
 static void simplify(mesh_block *block, double tolerance, float (*positions)[3], uint32_t *fewer)
 {
     size_t vertices = (size_t)block->columns * block->rows;
@@ -177,7 +220,7 @@ static void simplify(mesh_block *block, double tolerance, float (*positions)[3],
                                         vertices, sizeof *positions, 0, (float)fmin(target, 1),
                                         meshopt_SimplifyLockBorder, NULL);
         remove_slivers(block, fewer, count);
-        if (all_fit(block, fewer, count, tolerance)) {
+        if (refine(block, fewer, &count, tolerance)) {
             memcpy(block->corners, fewer, count * sizeof *fewer);
             block->corner_count = count;
             return;

@@ -24,7 +24,7 @@ def heights_under(corners, side):
 
 
 def test_a_simplified_mesh_stays_within_its_error(tmp_path):
-    graph = save(tmp_path, {"hills": {**HILLS["hills"], "octaves": 4}}, size=159, resolution=160, layout="vertex")
+    graph = save(tmp_path, HILLS, size=159, resolution=160, layout="vertex")
     terrainc(graph, "--mesh-error", "0.5", "-o", tmp_path / "a.glb")
     _, vertices, triangles, _ = read_glb(tmp_path / "a.glb")
     corners = (vertices[:, [0, 2, 1]] + [79.5, 79.5, 0])[triangles]

@@ -1,13 +1,15 @@
 """Tiles, shards, resuming and merging."""
 
 import os
+import shutil
+import subprocess
 
 import numpy as np
 import pytest
 from osgeo import gdal
 
 from support.exports import HILLS, build, read, save
-from support.terrain import terrainc
+from support.terrain import BUILD, SOURCE, terrainc
 
 SMOOTHED = {**HILLS, "soft": {"op": "blur", "input": "@hills", "radius": 40}}
 TILES = ["--tiles", "3x2", "--range", "-200:200"]
@@ -68,3 +70,16 @@ def test_refusals(tmp_path, options, cause):
 
 def test_merging_needs_a_build(tmp_path):
     assert b"no tiled build" in terrainc("merge", tmp_path, status=2).stderr
+
+
+@pytest.mark.parametrize("script, launcher, workers", [("mpi.sh", "mpirun", 2), ("parallel.sh", "parallel", "cpu cpu")])
+def test_job_scripts(tmp_path, script, launcher, workers):
+    if not shutil.which(launcher):
+        pytest.skip(f"needs {launcher}")
+    graph = save(tmp_path, HILLS, name="my land")
+    terrainc(graph, *TILES, "-o", tmp_path / "one")
+    environment = {**os.environ, "TERRAINC": str(BUILD / "bin/terrainc"), "OMPI_MCA_rmaps_base_oversubscribe": "1",
+                   "OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
+    subprocess.run([SOURCE / "examples/cluster" / script, str(workers), tmp_path / "many of", graph, *TILES],
+                   env=environment, stdin=subprocess.DEVNULL, check=True)
+    assert contents(tmp_path / "many of") == contents(tmp_path / "one")

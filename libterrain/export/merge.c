@@ -10,7 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_TILES_NAMED = 1000 };
+// Fewer than an error holds, so that the count at the end is shown too.
+enum { MOST_TILES_NAMED = 90 };
 
 static bool verify_tiles(ledger build, json_t *files, const terrain_observer *observer,
                          terrain_error **error)

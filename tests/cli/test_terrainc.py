@@ -22,7 +22,8 @@ def start(*arguments, **options):
 
 
 def test_default_names(tmp_path):
-    graph = save(tmp_path, HILLS, {"height": "@hills", "höhe": {"from": "@hills", "format": "r16"}}, name="my isle")
+    graph = save(tmp_path, HILLS, {"height": "@hills", "höhe": {"from": "@hills", "format": "r16"}},
+                 name="my isle")
     done = terrainc(graph, cwd=tmp_path)
     assert sorted(os.listdir(tmp_path)) == ["my isle-höhe.r16", "my isle.json", "my isle.png"]
     assert not done.stdout and b"range " in done.stderr
@@ -40,7 +41,8 @@ def test_a_batch_equals_its_seeds_built_alone(tmp_path):
 
 
 def test_set_and_profile(tmp_path):
-    graph = save(tmp_path, {"level": {"op": "add", "a": "$peak", "b": "@hills"}, **HILLS}, {"height": "@level"})
+    graph = save(tmp_path, {"level": {"op": "add", "a": "$peak", "b": "@hills"}, **HILLS},
+                 {"height": "@level"})
     graph.write_text(json.dumps({**json.loads(graph.read_text()), "params": {"peak": 0}}))
     assert floats(graph, "--set", "peak=50") == pytest.approx(floats(graph) + 50, abs=1e-4)
     profile = build(graph, "--profile", cwd=tmp_path)["profile"]
@@ -48,10 +50,13 @@ def test_set_and_profile(tmp_path):
 
 
 @pytest.mark.parametrize("options, cause", [
-    ("--frobnicate", "frobnicate"), ("--seed -1", "--seed"), ("--seed 4294967296", "--seed"), ("--range 5:5", "LO"),
+    ("--frobnicate", "frobnicate"), ("--seed -1", "--seed"), ("--seed 4294967296", "--seed"),
+    ("--range 5:5", "LO"),
     ("--range 0,5:1,5", "--range"), ("--range 0:inf", "--range"), ("--window 0,0,0,4", "--window"),
-    ("-r 0", "resolution"), ("--tiles 2", "--tiles"), ("--memory lots", "--memory"), ("--shard 2/2", "--shard"),
-    ("--select peaks", "peaks"), ("-o a.jpg", "png8"), ("-o a.csv", "not shapes"), ("--seeds 1:2 -o a.png", "{seed}"),
+    ("-r 0", "resolution"), ("--tiles 2", "--tiles"), ("--memory lots", "--memory"),
+    ("--shard 2/2", "--shard"),
+    ("--select peaks", "peaks"), ("-o a.jpg", "png8"), ("-o a.csv", "not shapes"),
+    ("--seeds 1:2 -o a.png", "{seed}"),
     ("--set peak=1", "peak"), ("other.json", "other.json"), ("-r 100000000", "limit")])
 def test_bad_usage(tmp_path, options, cause):
     assert cause in terrainc(save(tmp_path, HILLS), *options.split(), cwd=tmp_path, status=2).stderr.decode()
@@ -85,13 +90,15 @@ def test_a_full_disk(tmp_path, name):
 
 def test_full_standard_output(tmp_path):
     for arguments in [["schema"], [save(tmp_path, HILLS), "-o", "-"]]:
-        with open("/dev/full", "wb") as full, start(*arguments, stdout=full, stderr=subprocess.PIPE) as process:
+        with open("/dev/full", "wb") as full, start(*arguments, stdout=full,
+                                                    stderr=subprocess.PIPE) as process:
             assert b"No space" in process.stderr.read() and process.wait() == 1
 
 
 def test_without_opencl(tmp_path):
     (tmp_path / "none").mkdir()
-    bare = {**os.environ, "OCL_ICD_VENDORS": str(tmp_path / "none"), "TERRAIN_CACHE_DIR": str(tmp_path / "cache")}
+    bare = {**os.environ, "OCL_ICD_VENDORS": str(tmp_path / "none"),
+            "TERRAIN_CACHE_DIR": str(tmp_path / "cache")}
     graph = save(tmp_path, HILLS)
     assert b"OpenCL" in terrainc(graph, cwd=tmp_path, env=bare, status=1).stderr
     assert not (tmp_path / "land.png").exists()
@@ -103,7 +110,8 @@ def test_without_opencl(tmp_path):
 
 
 def test_a_terminal_shows_progress_and_an_interruption_cleans_up(tmp_path):
-    graph = save(tmp_path, {**HILLS, "soft": {"op": "blur", "input": "@hills"}}, size=1e6, resolution=[4096, 1 << 24])
+    graph = save(tmp_path, {**HILLS, "soft": {"op": "blur", "input": "@hills"}}, size=1e6,
+                 resolution=[4096, 1 << 24])
     ours, theirs = pty.openpty()
     with start(graph, "--range", "-1e9:1e9", cwd=tmp_path, stderr=theirs,
                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:

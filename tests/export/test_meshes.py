@@ -17,7 +17,8 @@ def heights_under(corners, side):
     for triangle in corners:
         (left, top), (right, bottom) = triangle[:, :2].min(0).astype(int), triangle[:, :2].max(0).astype(int)
         rows, columns = np.mgrid[top:bottom + 1, left:right + 1].reshape(2, -1)
-        weights = np.linalg.solve([triangle[:, 0], triangle[:, 1], np.ones(3)], [columns, rows, np.ones_like(rows)])
+        weights = np.linalg.solve([triangle[:, 0], triangle[:, 1], np.ones(3)],
+                                  [columns, rows, np.ones_like(rows)])
         inside = (weights > -1e-9).all(0)
         heights[rows[inside], columns[inside]] = (triangle[:, 2] @ weights)[inside]
     return heights
@@ -34,7 +35,8 @@ def test_a_simplified_mesh_stays_within_its_error(tmp_path):
 
 def test_glb_has_axes_normals_and_texture(tmp_path):
     nodes = {**PLANE, "tint": {"op": "channels", "red": 0.2, "green": 0.4, "blue": 1.0}}
-    graph = save(tmp_path, nodes, {"height": "@plane", "color": "@tint"}, center=[200, -70], resolution=[9, 7])
+    graph = save(tmp_path, nodes, {"height": "@plane", "color": "@tint"}, center=[200, -70],
+                 resolution=[9, 7])
     terrainc(graph, "-o", tmp_path / "a.glb")
     _, vertices, triangles, views = read_glb(tmp_path / "a.glb")
     x, up, south = vertices[:, :3].T
@@ -67,7 +69,8 @@ def test_stl_is_a_closed_solid(tmp_path, nodes, error):
     data = (tmp_path / "a.stl").read_bytes()
     facets = np.frombuffer(data, FACET, offset=84)
     assert len(facets) == int.from_bytes(data[80:84], "little") and np.isfinite(facets["normal"]).all()
-    edges = Counter((tuple(facet[i]), tuple(facet[i - 2])) for facet in facets["corners"].tolist() for i in range(3))
+    edges = Counter((tuple(facet[i]),
+                     tuple(facet[i - 2])) for facet in facets["corners"].tolist() for i in range(3))
     assert set(edges.values()) == {1} and all((end, start) in edges for start, end in edges)
     volume = np.linalg.det(facets["corners"].astype(float)).sum() / 6
     assert volume == pytest.approx(1e6 * (floats(graph).mean() - facets["corners"][..., 2].min()), rel=0.05)

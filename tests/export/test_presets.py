@@ -73,8 +73,10 @@ def test_unity(tmp_path):
     (width, height, length), (left, bottom, near) = settings["size"], settings["position"]
     side = settings["resolution"]
     tile_z, tile_x, rows, columns = np.indices((2, 2, side, side))
-    stored = np.array([[np.fromfile(folder / f"land_{x}_{z}.raw", "<u2") for x in range(2)] for z in range(2)])
-    assert_is_the_world(left + (tile_x + columns / (side - 1)) * width, near + (tile_z + rows / (side - 1)) * length,
+    stored = np.array([[np.fromfile(folder / f"land_{x}_{z}.raw",
+                                    "<u2") for x in range(2)] for z in range(2)])
+    assert_is_the_world(left + (tile_x + columns / (side - 1)) * width,
+                        near + (tile_z + rows / (side - 1)) * length,
                         bottom + stored.reshape(rows.shape) / 65536 * height)
     assert green(folder / "land-normal_0_0.png") == green(folder / "land-bumps_0_0.png") == [91]
     assert (hut(folder)["x"], hut(folder)["z"]) == (100, 200)
@@ -86,7 +88,8 @@ def test_terrain3d(tmp_path):
     assert re.findall(r"(\w+), 32-bit floating", header) == ["B", "G", "R"]
     back = save(tmp_path, {"back": {"op": "import", "file": "out/land.exr", "size": 1000}}, name="back")
     heights, spacing = floats(back), settings["vertex_spacing"]
-    assert spacing == 1000 / 64 and settings["position"][0] % spacing == settings["position"][2] % spacing == 0
+    assert spacing == 1000 / 64
+    assert settings["position"][0] % spacing == settings["position"][2] % spacing == 0
     column = (hut(folder)["x"] - settings["position"][0]) / spacing
     row = (hut(folder)["z"] - settings["position"][2]) / spacing
     rows, columns = np.indices(heights.shape)
@@ -113,7 +116,8 @@ def numbers(text):
 
 
 def test_mujoco(tmp_path):
-    folder, _ = export(tmp_path, "mujoco", "40x30", outputs={"height": {"from": "@plane", "range": [-900, 900]}})
+    folder, _ = export(tmp_path, "mujoco", "40x30",
+                       outputs={"height": {"from": "@plane", "range": [-900, 900]}})
     model = ElementTree.parse(folder / "land.xml")
     size, position = numbers(model.find(".//hfield").get("size")), numbers(model.find(".//geom").get("pos"))
     data = (folder / model.find(".//hfield").get("file")).read_bytes()
@@ -139,7 +143,8 @@ def test_a_name_stays_text_in_xml(tmp_path):
 @pytest.mark.parametrize("options, remedy", [
     ("unreal -r 1024", "is 1009 "), ("unreal -r 2048 --tiles 2x2", "is 2017 "), ("unity -r 1000", "is 1025 "),
     ("unity -r 513x257", "is 513 "), ("terrain3d -r 1009", "is 1024 "), ("gazebo -r 100", "is 128 "),
-    ("mujoco --tiles 2x2", "neither tiles"), ("unreal -r 127 --format tif", "png or r16"), ("cryengine", "gazebo")])
+    ("mujoco --tiles 2x2", "neither tiles"), ("unreal -r 127 --format tif", "png or r16"),
+    ("cryengine", "gazebo")])
 def test_what_a_tool_cannot_take_is_refused(tmp_path, options, remedy):
     done = terrainc(save(tmp_path, PLANE), "-o", tmp_path / "out", "--preset", *options.split(), status=2)
     assert remedy in done.stderr.decode() and not (tmp_path / "out").exists()

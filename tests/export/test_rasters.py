@@ -156,7 +156,8 @@ def test_exr_keeps_every_bit(tmp_path, name, channels):
     graph = save(tmp_path, HILLS, resolution=[50, 37])
     terrainc(graph, "--format", name, "-o", tmp_path / "a.exr")
     # Uncompressed, one tile holds each row's channels in turn, and ends the file.
-    subprocess.run(["exrmaketiled", "-z", "none", "-t", "64", "64", tmp_path / "a.exr", tmp_path / "b.exr"], check=True)
+    subprocess.run(["exrmaketiled", "-z", "none", "-t", "64", "64", tmp_path / "a.exr", tmp_path / "b.exr"],
+                   check=True)
     stored = np.frombuffer((tmp_path / "b.exr").read_bytes()[-50 * 37 * 4 * channels:], "<f4")
     assert (stored.reshape(37, channels, 50) == floats(graph)[:, None]).all()
 

@@ -40,7 +40,8 @@ def test_shards_equal_one_process(tmp_path, variables):
     terrainc(graph, *TILES, "-o", tmp_path / "one")
     for i in range(2):
         environment = {**os.environ, **{name: str(value) for name, value in variables(i).items()}}
-        assert len(build(graph, *TILES, "--shard", "auto", "-o", tmp_path / "many", env=environment)["files"]) == 3
+        assert len(build(graph, *TILES, "--shard", "auto", "-o", tmp_path / "many",
+                         env=environment)["files"]) == 3
     terrainc("merge", tmp_path / "many")
     assert contents(tmp_path / "many") == contents(tmp_path / "one")
 
@@ -52,11 +53,13 @@ def test_merge_names_bad_tiles_and_resume_mends_only_those(tmp_path):
     terrainc(graph, *TILES, "--shard", "0/2", "-o", out)
     (out / "land_x2_y0.png").write_bytes((out / "land_x0_y0.png").read_bytes())
     message = terrainc("merge", out, status=2).stderr.decode()
-    for problem in ["x1_y0: tile 1 is foreign", "x2_y0.png: is damaged", "x0_y1: tile 3 is missing", "4 of 6"]:
+    for problem in ["x1_y0: tile 1 is foreign", "x2_y0.png: is damaged", "x0_y1: tile 3 is missing",
+                    "4 of 6"]:
         assert problem in message
     assert not (out / "land.vrt").exists()
     report = build(graph, *TILES, "--resume", "-o", out)
-    assert [file["file"] for file in report["files"] if file.get("kept")] == ["land_x0_y0.png", "land_x1_y1.png"]
+    assert [file["file"] for file in report["files"] if file.get("kept")] == ["land_x0_y0.png",
+                                                                              "land_x1_y1.png"]
     assert contents(out) == contents(tmp_path / "one")
 
 
@@ -72,13 +75,15 @@ def test_merging_needs_a_build(tmp_path):
     assert b"no tiled build" in terrainc("merge", tmp_path, status=2).stderr
 
 
-@pytest.mark.parametrize("script, launcher, workers", [("mpi.sh", "mpirun", 2), ("parallel.sh", "parallel", "cpu cpu")])
+@pytest.mark.parametrize("script, launcher, workers",
+                         [("mpi.sh", "mpirun", 2), ("parallel.sh", "parallel", "cpu cpu")])
 def test_job_scripts(tmp_path, script, launcher, workers):
     if not shutil.which(launcher):
         pytest.skip(f"needs {launcher}")
     graph = save(tmp_path, HILLS, name="my land")
     terrainc(graph, *TILES, "-o", tmp_path / "one")
-    environment = {**os.environ, "TERRAINC": str(BUILD / "bin/terrainc"), "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    environment = {**os.environ, "TERRAINC": str(BUILD / "bin/terrainc"),
+                   "OMPI_MCA_rmaps_base_oversubscribe": "1",
                    "OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
     subprocess.run([SOURCE / "examples/cluster" / script, str(workers), tmp_path / "many of", graph, *TILES],
                    env=environment, stdin=subprocess.DEVNULL, check=True)

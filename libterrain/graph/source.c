@@ -47,7 +47,9 @@ json_t *source_parse(const char *text, size_t length, const char *name, terrain_
     if (!source) {
         place.line = cause.line;
         place.column = cause.column;
-        fail_at(error, TERRAIN_BAD_INPUT, place, "%s%s", cause.text, advice_for(&cause));
+        bool has_nul = json_error_code(&cause) == json_error_null_character;
+        fail_at(error, TERRAIN_BAD_INPUT, place, "%s%s",
+                has_nul ? "text cannot hold \\u0000" : cause.text, advice_for(&cause));
     }
     return source;
 }

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from support.terrain import positions, render, terrainc
+from support.terrain import graph, positions, render, terrainc
 
 SIZE, RESOLUTION = 4096, 128
 X, Y = positions(SIZE, RESOLUTION)
@@ -21,12 +21,14 @@ def heights(op, inputs=None, **settings):
 
 
 def test_every_end_of_every_range_loads():
-    landforms = [entry for entry in json.loads(terrainc("ops", "--json").stdout) if entry["family"] == "landforms"]
+    catalogue = json.loads(terrainc("ops", "--json").stdout)
+    landforms = [entry for entry in catalogue if entry["family"] == "landforms"]
     assert len(landforms) == 9
     nodes = {f"{entry['name']}-{setting['name']}-{end}": {"op": entry["name"], setting["name"]: setting[end]}
-             for entry in landforms for setting in entry["settings"] for end in ("min", "max") if end in setting}
+             for entry in landforms for setting in entry["settings"]
+             for end in ("min", "max") if end in setting}
     nodes["flat"] = {"op": "constant"}
-    terrainc("check", "-", input=json.dumps({"version": 1, "nodes": nodes, "outputs": {"height": "@flat"}}).encode())
+    terrainc("check", "-", input=json.dumps(graph(nodes)).encode())
 
 
 def test_mountain():
@@ -57,7 +59,8 @@ def test_mesa():
 
 
 def test_island_follows_a_coast():
-    square = {"op": "path", "closed": True, "points": [[-1024, -1024], [1024, -1024], [1024, 1024], [-1024, 1024]]}
+    square = {"op": "path", "closed": True,
+              "points": [[-1024, -1024], [1024, -1024], [1024, 1024], [-1024, 1024]]}
     ground = heights("island", {"coast": square}, path="@coast", radius=1000, bays=0, depth=80)
     inside = np.maximum(abs(X), abs(Y))
     assert (ground[inside < 950] > 0).all() and (ground[inside > 1024] < 0).all()

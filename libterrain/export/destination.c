@@ -1,6 +1,8 @@
 #include "export/destination.h"
 
 #include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
 
 static ssize_t pass_on(void *cookie, const char *bytes, size_t count)
 {
@@ -19,11 +21,22 @@ static ssize_t pass_on(void *cookie, const char *bytes, size_t count)
     return (ssize_t)count;
 }
 
+// Renaming onto a symbolic link would replace the link, and not the file that it names.
+static bool open_draft(file_draft *draft, const char *path, terrain_error **error)
+{
+    struct stat status;
+    bool is_link = lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+    char *target = is_link ? realpath(path, NULL) : NULL;
+    bool ok = file_draft_open(draft, target ? target : path, error);
+    free(target);
+    return ok;
+}
+
 bool destination_open(destination *self, const terrain_export_options *options, const char *path,
                       bool seeks, terrain_error **error)
 {
     *self = (destination){.name = path ? path : "the output", .options = options};
-    if (path && !file_draft_open(&self->draft, path, error)) {
+    if (path && !open_draft(&self->draft, path, error)) {
         return false;
     }
     if (self->draft.temporary) {

@@ -40,6 +40,13 @@ def test_a_batch_equals_its_seeds_built_alone(tmp_path):
     assert sorted(os.listdir(tmp_path / "all")) == ["land-3.png", "land-4.png"]
 
 
+def test_a_symbolic_link_is_written_through(tmp_path):
+    (tmp_path / "real.png").touch()
+    (tmp_path / "link.png").symlink_to("real.png")
+    terrainc(save(tmp_path, HILLS), "-o", tmp_path / "link.png")
+    assert (tmp_path / "link.png").is_symlink() and read(tmp_path / "real.png").shape == (64, 64)
+
+
 def test_set_and_profile(tmp_path):
     graph = save(tmp_path, {"level": {"op": "add", "a": "$peak", "b": "@hills"}, **HILLS},
                  {"height": "@level"})

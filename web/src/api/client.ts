@@ -28,6 +28,7 @@ export class Refusal extends Error {
 
 const TOKEN_KEY = 'terrain.token';
 const RETRY_MS = 1500;
+const MOST_RETRIES = 2;
 
 export const useConnection = create<{ state: 'online' | 'offline' | 'locked' }>(() => ({
   state: 'online',
@@ -78,7 +79,7 @@ export function until<T>(
 
 /** Waits out a daemon that is away, busy or asking for its token, so callers need not. */
 export async function request(path: string, init: RequestInit = {}): Promise<Response> {
-  for (;;) {
+  for (let failures = 0; ;) {
     await until(useConnection, ({ state }) => state === 'online');
     const headers = token() ? { Authorization: `Bearer ${token()}` } : undefined;
     const response = await fetch(path, { ...init, headers }).catch(() => undefined);
@@ -87,6 +88,10 @@ export async function request(path: string, init: RequestInit = {}): Promise<Res
       return response;
     }
     if (!response || response.status === 502) {
+      // Each try follows a sign of life, so it is this request that the daemon will not take.
+      if (++failures > MOST_RETRIES) {
+        throw new Error('terraind keeps closing the connection; its log may say why');
+      }
       if (useConnection.getState().state === 'online') {
         void watchForReturn();
       }

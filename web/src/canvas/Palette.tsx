@@ -1,12 +1,17 @@
+import { Cable } from 'lucide-react';
 import { Fragment, memo, useEffect, useMemo, useState, type KeyboardEvent } from 'react';
 import type { Operator } from '../api/catalogue';
 import { Dialog } from '../controls/Dialog';
+import { IconButton } from '../controls/IconButton';
 import { clamp } from '../controls/numbers';
+import { canConnect, rewire } from '../graph/edits';
+import { formatLink } from '../graph/links';
 import { title } from '../graph/names';
 import { inputFor, isMainInput, linkedPort } from '../graph/operators';
+import type { Reader } from '../graph/types';
 import { Thumbnail } from '../live/Thumbnail';
 import { placeOperator, typeTakenBy } from '../state/actions';
-import { openedOperator, useEditor, type EditorState } from '../state/editor';
+import { edit, openedOperator, useEditor, type EditorState } from '../state/editor';
 import { useWorkspace, type Placement } from '../state/workspace';
 import { sampleSource, searchOperators } from './search';
 
@@ -36,6 +41,42 @@ const Sample = memo(function Sample({ operator }: { operator: Operator }) {
   const { catalogue, graph } = useEditor.getState();
   return <Thumbnail source={sampleSource(operator, catalogue, graph.subgraphs)} side={96} />;
 });
+
+const MOST_EXISTING = 12;
+
+/** Nodes of the graph that could feed an input: the way to wire by keyboard. */
+function Existing({ to, query }: { to: Required<Reader>; query: string }) {
+  const { body, describe } = useEditor.getState();
+  const links = Object.entries(body.nodes ?? {})
+    .flatMap(([node, settings]) =>
+      describe(settings).ports.map(({ name }, index) => ({
+        node,
+        port: index > 0 ? name : undefined,
+      })),
+    )
+    .filter(
+      (link) => formatLink(link).includes(query.trim()) && canConnect(body, link, to, describe),
+    )
+    .slice(0, MOST_EXISTING);
+  return (
+    links.length > 0 && (
+      <div className="existing" role="group" aria-label="Nodes in the graph">
+        {links.map((link) => (
+          <IconButton
+            key={formatLink(link)}
+            icon={Cable}
+            label={formatLink(link).slice(1)}
+            showLabel
+            onClick={() => {
+              close();
+              edit((draft) => rewire(draft, to, link));
+            }}
+          />
+        ))}
+      </div>
+    )
+  );
+}
 
 export function Palette({ placement }: { placement: Placement }) {
   const [query, setQuery] = useState('');
@@ -95,6 +136,7 @@ export function Palette({ placement }: { placement: Placement }) {
           setActive(0);
         }}
       />
+      {to?.node && !from && <Existing to={{ node: to.node, key: to.key }} query={query} />}
       <div id="operators" role="listbox" aria-label="Operators">
         {found.map((operator, index) => (
           <Fragment key={operator.name}>

@@ -1,7 +1,7 @@
 import { useMemo, useState, type CSSProperties } from 'react';
 import type { Setting } from '../api/catalogue';
 import { hasSigil } from '../graph/links';
-import { scaleFor, significant } from './numbers';
+import { scaleFor, significant, unitSymbol } from './numbers';
 import { TextField } from './TextField';
 
 interface FieldProps {
@@ -11,8 +11,6 @@ interface FieldProps {
   placeholder?: string;
   onChange: (value: number | string | undefined) => void;
 }
-
-const SHORT_UNITS: Record<string, string> = { degrees: '°', deg: '°', m2: 'm²', 'm^2': 'm²' };
 
 /** Takes a number, a "$parameter" or an "=formula". Emptying it gives undefined. */
 export function NumberField({ label, value, unit, placeholder, onChange }: FieldProps) {
@@ -33,7 +31,7 @@ export function NumberField({ label, value, unit, placeholder, onChange }: Field
         inputMode="decimal"
         onCommit={commit}
       />
-      {unit && <span className="unit">{SHORT_UNITS[unit] ?? unit}</span>}
+      {unit && <span className="unit">{unitSymbol(unit)}</span>}
     </span>
   );
 }

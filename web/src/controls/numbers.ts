@@ -14,10 +14,19 @@ export function roundStep(value: number): number {
   return significant(power * ([5, 2].find((factor) => factor * power <= value) ?? 1), 1);
 }
 
+export function unitSymbol(unit: string): string {
+  return unit.replace('degrees', '°').replace('m2', 'm²');
+}
+
 export function formatNumber(value: number, unit = ''): string {
+  const size = Math.abs(value);
   const digits =
-    Math.abs(value) >= 1000 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 4 };
-  return `${value.toLocaleString('en', digits)} ${unit}`.trim();
+    size >= 1000 && size < 1e7 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 4 };
+  const text = value.toLocaleString('en', {
+    ...digits,
+    notation: size < 1e7 ? 'standard' : 'compact',
+  });
+  return `${text} ${unitSymbol(unit)}`.trim();
 }
 
 export function formatLength(metres: number): string {

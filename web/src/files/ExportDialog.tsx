@@ -157,7 +157,14 @@ export function ExportDialog({ onClose }: { onClose: () => void }) {
     start(choice);
   };
   return (
-    <Dialog title="Export" className="export" onClose={isRunning(job) ? undefined : onClose}>
+    <Dialog
+      title="Export"
+      className="export"
+      onClose={() => {
+        void cancel();
+        onClose();
+      }}
+    >
       <form onSubmit={submit}>
         <fieldset className="presets" aria-label="Preset">
           {Object.entries(PRESETS).map(([preset, label]) => (

@@ -5,16 +5,18 @@ import { isVec2, type Body, type GraphNode, type Vec2 } from './types';
 import type { Operator } from '../api/catalogue';
 
 export const NODE_WIDTH = 144;
-export const COLUMN = NODE_WIDTH + 56;
-const HEADER = 28;
+export const COLUMN = NODE_WIDTH + 48;
+const HEADER = 26;
+const FACE = 74;
 const PORT_ROW = 16;
-const GAP = 26;
+const GAP = 18;
+const FLATTENING = 0.55;
 // Layered layout is superlinear, and would freeze the page on a huge graph.
 const MOST_LAYERED = 600;
 
 export function nodeHeight(operator: Operator): number {
   const rows = Math.max(inputsOf(operator).length, operator.ports.length);
-  return HEADER + Math.max(96, rows * PORT_ROW + 12);
+  return HEADER + Math.max(FACE, rows * PORT_ROW + 10);
 }
 
 export function storedPosition(node: GraphNode): Vec2 | undefined {
@@ -39,12 +41,29 @@ export function arrange(body: Body, describe: Describe): Map<string, Vec2> {
     }
   }
   dagre.layout(layers);
-  return new Map(
-    nodes.map(([name]) => {
-      const { x, y, width, height } = layers.node(ids.get(name)!);
-      return [name, [Math.round(x - width / 2), Math.round(y - height / 2)]];
-    }),
-  );
+  return flatten(nodes.map(([name]) => ({ name, ...layers.node(ids.get(name)!) })));
+}
+
+/** Pulls each column towards the middle, because the canvas is much wider than it is tall. */
+function flatten(
+  boxes: { name: string; x: number; y: number; height: number }[],
+): Map<string, Vec2> {
+  const positions = new Map<string, Vec2>();
+  for (const x of new Set(boxes.map((box) => box.x))) {
+    const column = boxes.filter((box) => box.x === x).sort((a, b) => a.y - b.y);
+    const wanted = column.map(({ y, height }) => y * FLATTENING - height / 2);
+    let free = -Infinity;
+    const tops = column.map(({ height }, index) => {
+      const top = Math.max(wanted[index], free);
+      free = top + height + GAP;
+      return top;
+    });
+    const pushed = tops.reduce((sum, top, index) => sum + top - wanted[index], 0) / tops.length;
+    column.forEach(({ name }, index) =>
+      positions.set(name, [Math.round(x - NODE_WIDTH / 2), Math.round(tops[index] - pushed)]),
+    );
+  }
+  return positions;
 }
 
 /** Stored positions where there are any; other nodes are arranged below those. */
@@ -77,7 +96,7 @@ export function freePlace(body: Body, [x, y]: Vec2, describe: Describe): Vec2 {
       : [];
   });
   for (const [top, bottom] of placed.sort((a, b) => a[0] - b[0])) {
-    if (y < bottom && y + HEADER + 96 > top) {
+    if (y < bottom && y + HEADER + FACE > top) {
       y = bottom + GAP;
     }
   }

@@ -56,18 +56,22 @@ function typeOfValue(value: unknown): SettingType {
 /** A parameter takes the type of the first setting that reads it. */
 export function describeParam(body: Body, name: string, describe: Describe): Setting {
   const details = paramDetails(own(body.params, name));
-  const reader = Object.values(body.nodes ?? {})
-    .flatMap((node) =>
-      describe(node).settings.filter((setting) => node[setting.name] === `$${name}`),
-    )
-    .at(0);
+  const readers = Object.entries(body.nodes ?? {}).flatMap(([nodeName, node]) =>
+    describe(node)
+      .settings.filter((setting) => node[setting.name] === `$${name}`)
+      .map((setting) => ({ nodeName, setting })),
+  );
+  const reader = readers.at(0)?.setting;
   return {
     ...reader,
+    help:
+      reader &&
+      `Sets ${readers.map(({ nodeName, setting }) => `${setting.name} of ${nodeName}`).join(', ')}.`,
     required: details.default === undefined,
     optional: false,
     ...details,
     name,
-    type: reader?.type ?? typeOfValue(details.default),
+    type: (details.type as SettingType | undefined) ?? reader?.type ?? typeOfValue(details.default),
   };
 }
 
@@ -113,9 +117,32 @@ export function describer(catalogue: Catalogue, subgraphs: Graph['subgraphs']): 
   return describe;
 }
 
-/** Whether a port gives terrain, as opposed to a mask, a distance or a measurement. */
+function isDistance(operator: Operator, port: Port): boolean {
+  return operator.family === 'sdf' && !/height/i.test(port.help ?? '');
+}
+
+/** Whether a port may give terrain, as opposed to a mask, a distance or a measurement. */
 export function isHeightPort(operator: Operator, port: Port): boolean {
   const inMetres =
     port.type === 'field' && port.max === undefined && (!port.unit || port.unit === 'm');
-  return inMetres && port === operator.ports[0] && port.name !== 'distance';
+  return inMetres && port === operator.ports[0] && !isDistance(operator, port);
+}
+
+/** As isHeightPort, but looking through operators that only move their input about. */
+export function givesHeight(body: Body, link: Link, describe: Describe): boolean {
+  const seen = new Set<GraphNode>();
+  for (
+    let node = own(body.nodes, link.node);
+    node && !seen.has(node);
+    node = own(body.nodes, link.node)
+  ) {
+    const operator = describe(node);
+    const input = operator.family === 'space' ? parseLink(node.input) : undefined;
+    if (!input) {
+      return isHeightPort(operator, portOf(operator, link.port));
+    }
+    seen.add(node);
+    link = input;
+  }
+  return true;
 }

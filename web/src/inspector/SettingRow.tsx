@@ -49,9 +49,7 @@ export function SettingRow({
     <ValueEditor label={label} setting={setting} value={value} onChange={onChange} />
   );
   return (
-    <div
-      className={`setting ${setting.type} ${value === undefined ? '' : 'changed'} ${problem ? 'wrong' : ''}`}
-    >
+    <div className={`setting ${value === undefined ? '' : 'changed'} ${problem ? 'wrong' : ''}`}>
       <div className="heading">
         <span className="name">{label}</span>
         {actions}

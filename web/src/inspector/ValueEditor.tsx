@@ -195,7 +195,7 @@ export function ValueEditor(props: ValueProps) {
     case 'gradient': {
       const isStop = (stop: unknown) =>
         Array.isArray(stop) && Number.isFinite(stop[0]) && isColor(stop[1]);
-      if (shown === undefined) {
+      if (value === undefined && (setting.optional || !shown)) {
         return (
           <button
             type="button"

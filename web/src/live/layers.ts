@@ -3,7 +3,7 @@ import { fetchExtent, renderColors, renderField, renderShapes } from '../api/rou
 import type { LinkType } from '../api/catalogue';
 import { extract, extractWorld } from '../graph/extract';
 import type { Link } from '../graph/links';
-import { isHeightPort, portOf, type Describe } from '../graph/operators';
+import { givesHeight, portOf, type Describe } from '../graph/operators';
 import type { Body, Graph } from '../graph/types';
 import { paintRelief, paintShapes, paintValues, type Shapes } from '../view/paint';
 import { fitResolution, type Extent, type Raster } from '../view/raster';
@@ -41,7 +41,7 @@ export function sourceOf({ graph, path, body, describe }: Scope, link: Link): So
     graph: JSON.stringify(extract(graph, path, link, describe)),
     world: JSON.stringify(extractWorld(graph, describe)),
     type: port.type,
-    mayBeHeight: isHeightPort(operator, port),
+    mayBeHeight: givesHeight(body, link, describe),
     unit: port.unit ?? '',
   };
 }

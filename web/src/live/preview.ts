@@ -107,6 +107,7 @@ function jobFor(plan: Plan | undefined, isLatest: () => boolean): Job {
       const finest = Math.max(...(await extentOf(plan.viewed)).resolution);
       const more = index + 1 < plan.sides.length && plan.sides[index] < finest;
       usePreview.setState({ picture, busy: more || !isLatest(), error: undefined });
+      // For the benchmark's observer.
       performance.mark('terrain:picture');
       performance.clearMarks('terrain:picture');
       return more;

@@ -33,7 +33,7 @@ export const usePreferences = create(
     () => ({
       mode: '3d' as ViewMode,
       /** The percentage of the height that the views take. */
-      split: 58,
+      split: 57,
       /** Samples along the longer side of the finest preview. */
       detail: 1024,
       sunBearing: 245,

@@ -1,6 +1,7 @@
 /** Handles on the map, made from the types of the selected node's settings. */
 import type { Operator } from '../api/catalogue';
 import { movable } from '../controls/dragging';
+import { significant } from '../controls/numbers';
 import { upstream } from '../graph/links';
 import { isObject, isVec2, type GraphNode, type Vec2 } from '../graph/types';
 import { edit, useEditor } from '../state/editor';
@@ -77,6 +78,47 @@ function Handle({
   );
 }
 
+/** The Bezier handles of a vertex that has them. They are stored relative to it. */
+function Tangents({
+  point,
+  map,
+  label,
+  onChange,
+}: {
+  point: unknown;
+  map: Projection;
+  label: string;
+  onChange: (point: unknown) => void;
+}) {
+  const [x, y] = placeOf(point)!;
+  return (
+    isObject(point) &&
+    ['in', 'out'].map((side) => {
+      const offset = point[side];
+      const tip: Vec2 | false = isVec2(offset) && [x + offset[0], y + offset[1]];
+      return (
+        tip && (
+          <g key={side}>
+            <path className="outline" d={`M${map.toPixels([x, y])}L${map.toPixels(tip)}`} />
+            <Handle
+              at={tip}
+              map={map}
+              r={4}
+              label={`Tangent ${side} of ${label}`}
+              onMove={(to) =>
+                onChange({
+                  ...point,
+                  [side]: [significant(to[0] - x, 6), significant(to[1] - y, 6)],
+                })
+              }
+            />
+          </g>
+        )
+      );
+    })
+  );
+}
+
 function PointHandles({ setting, ...props }: Props & { setting: string }) {
   const { name, operator, map } = props;
   const points = valueOf(props, setting);
@@ -109,6 +151,15 @@ function PointHandles({ setting, ...props }: Props & { setting: string }) {
               onMove={(to) => set(points.toSpliced(index + 1, 0, to))}
             />
           ))}
+      {shown.map((_, index) => (
+        <Tangents
+          key={index}
+          point={points[index]}
+          map={map}
+          label={`point ${index + 1} of ${name}`}
+          onChange={(point) => set(points.with(index, point))}
+        />
+      ))}
       {shown.map((place, index) => (
         <Handle
           key={index}

@@ -7,7 +7,7 @@ import { paintRelief, toCanvas } from './paint';
 import { traceContours, type Raster } from './raster';
 import { useSea } from './useSea';
 
-const ABOUT_LEVELS = 10;
+const ABOUT_LEVELS = 7;
 const MOST_TRACED = 400;
 
 export function contourInterval({ min, max }: Raster): number {
@@ -50,12 +50,14 @@ export function MapPicture({
   const canvas = useRef<HTMLCanvasElement>(null);
   const sea = useSea();
   const { terrain, extent, drape } = picture;
+  const { kind } = picture.layer;
+  const plain = drape !== undefined && kind !== 'shapes';
+  const isColored = plain && kind !== 'values';
   const layers = useMemo(
-    () => [paintRelief(terrain, extent, sea), ...(drape ? [drape] : [])].map(toCanvas),
-    [terrain, extent, sea, drape],
+    () => [paintRelief(terrain, extent, sea, plain), ...(drape ? [drape] : [])].map(toCanvas),
+    [terrain, extent, sea, drape, plain],
   );
   const lines = useMemo(() => (contours ? contourPath(terrain) : undefined), [terrain, contours]);
-  const isColored = picture.layer.kind !== 'values' && picture.layer.kind !== 'shapes';
 
   useEffect(() => {
     const element = canvas.current!;
@@ -66,14 +68,15 @@ export function MapPicture({
     context.scale(devicePixelRatio, devicePixelRatio);
     context.translate(x - width / 2, y - height / 2);
     layers.forEach((layer, index) => {
-      // The graph's own colours let some of the shading through.
-      context.globalAlpha = index > 0 && isColored ? 0.6 : 1;
+      // The graph's own colours take the grey picture's shading.
+      context.globalCompositeOperation = index > 0 && isColored ? 'overlay' : 'source-over';
       context.drawImage(layer, 0, 0, width, height);
     });
     if (lines) {
       context.scale(width / terrain.columns, height / terrain.rows);
       Object.assign(context, {
-        globalAlpha: 0.4,
+        globalCompositeOperation: 'source-over',
+        globalAlpha: 0.35,
         strokeStyle: '#2a1c0c',
         lineWidth: (0.8 * terrain.columns) / width,
       });

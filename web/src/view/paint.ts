@@ -25,6 +25,7 @@ const LAND = ramp(
   [164, 146, 132],
   [244, 244, 246],
 );
+const GREY: Rgb = [150, 150, 150];
 const SEA = ramp([84, 156, 176], [44, 104, 142], [26, 62, 100]);
 const HEAT = ramp([24, 20, 48], [98, 36, 122], [204, 68, 88], [248, 150, 52], [252, 240, 170]);
 const INSIDE = ramp([252, 204, 130], [214, 112, 44]);
@@ -41,8 +42,8 @@ function put(pixels: Uint8ClampedArray, index: number, color: Rgb, light: number
   pixels[index * 4 + 3] = alpha;
 }
 
-/** Height tints under light from the north-west, with blue below `sea`. */
-export function paintRelief(raster: Raster, extent: Extent, sea = -Infinity): ImageData {
+/** Height tints under light from the north-west, with blue below `sea`; or `plain` grey. */
+export function paintRelief(raster: Raster, extent: Extent, sea: number, plain = false): ImageData {
   const { columns, rows, values, min, max } = raster;
   const image = new ImageData(columns, rows);
   const shore = Math.max(min, sea);
@@ -62,7 +63,9 @@ export function paintRelief(raster: Raster, extent: Extent, sea = -Infinity): Im
         0,
         (0.707 + 0.5 * (east + south)) / Math.sqrt(1 + east * east + south * south),
       );
-      if (height < sea) {
+      if (plain && Number.isFinite(height)) {
+        put(image.data, at, GREY, 0.3 + 0.85 * lit);
+      } else if (height < sea) {
         put(image.data, at, pick(SEA, (sea - height) / (sea - min)), 0.85 + 0.2 * lit);
       } else if (Number.isFinite(height)) {
         put(image.data, at, pick(LAND, (height - shore) / (max - shore || 1)), 0.3 + 0.85 * lit);
@@ -85,7 +88,7 @@ export function isHeavyTailed({ values, min, max }: Raster): boolean {
 export function paintValues(raster: Raster, drape: boolean): ImageData {
   const { columns, rows, values, min, max } = raster;
   const image = new ImageData(columns, rows);
-  const floor = Math.max(min, max * 1e-5);
+  const floor = Math.max(min, max * 1e-4);
   const logarithmic = isHeavyTailed(raster);
   const signed = min < 0 && max > 0;
   for (let at = 0; at < values.length; at++) {
@@ -107,7 +110,13 @@ export function paintValues(raster: Raster, drape: boolean): ImageData {
     const share = logarithmic
       ? Math.log(Math.max(value, floor) / floor) / Math.log(max / floor)
       : linear;
-    put(image.data, at, pick(HEAT, share), 1, drape ? Math.min(235, 40 + share * 700) : 255);
+    put(
+      image.data,
+      at,
+      pick(HEAT, share),
+      1,
+      drape ? Math.min(240, share * (logarithmic ? share * 600 : 500)) : 255,
+    );
   }
   return image;
 }

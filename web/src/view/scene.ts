@@ -89,8 +89,8 @@ export class TerrainScene {
   }
 
   resetCamera(): void {
-    this.camera.position.set(0.42, 0.56, 1.08);
-    this.controls.target.set(0, 0, 0.04);
+    this.camera.position.set(0.36, 0.5, 1.12);
+    this.controls.target.set(0.03, 0, 0.1);
     this.controls.update();
   }
 

@@ -5,7 +5,7 @@ uniform float lift;
 uniform float sea;
 uniform vec3 sun;
 
-const vec3 HAZE = vec3(0.56, 0.66, 0.78);
+const vec3 HAZE = vec3(0.42, 0.58, 0.82);
 
 float heightAt(vec2 uv) {
   return textureLod(heights, uv, 0.0).r * lift;
@@ -17,13 +17,13 @@ vec3 sunlight() {
 
 vec3 sky(vec3 direction) {
   vec3 above = mix(HAZE, vec3(0.10, 0.25, 0.58), pow(clamp(direction.y, 0.0, 1.0), 0.55));
-  vec3 below = mix(HAZE, vec3(0.035, 0.05, 0.075), 1.0 - exp(7.0 * min(direction.y, 0.0)));
+  vec3 below = mix(HAZE, vec3(0.012, 0.02, 0.036), 1.0 - exp(9.0 * min(direction.y, 0.0)));
   float toSun = max(dot(direction, sun), 0.0);
   return direction.y < 0.0 ? below : above + sunlight() * (0.08 * pow(toSun, 12.0) + pow(toSun, 2000.0));
 }
 
 vec3 hazed(vec3 color, float distance) {
-  return mix(color, HAZE, 1.0 - exp(-0.012 * distance * distance - 0.02 * distance));
+  return mix(color, HAZE, 1.0 - exp(-0.005 * distance * distance - 0.006 * distance));
 }
 
 vec4 display(vec3 color, float alpha) {

@@ -11,7 +11,7 @@ void main() {
     discard;
   }
   if (side > 0.0) {
-    color = vec3(0.05, 0.043, 0.038) * (0.7 + 1.3 * max(dot(facing, sun), 0.0));
+    color = vec3(0.03, 0.024, 0.02) * (0.7 + 1.3 * max(dot(facing, sun), 0.0));
   }
   gl_FragColor = display(hazed(color, distance(point, cameraPosition)), 1.0);
 }

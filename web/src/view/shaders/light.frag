@@ -38,11 +38,11 @@ float hollow(float height, float radius) {
 vec3 ground(float height, float steepness, float fine, float wide) {
   float shore = max(sea, 0.0) * lift;
   float up = (height - shore) / max(top * lift - shore, 1e-9);
-  vec3 green = mix(vec3(0.15, 0.19, 0.055), vec3(0.04, 0.085, 0.03), smoothstep(-0.08, 0.12, wide + fine));
-  vec3 color = mix(green, vec3(0.24, 0.2, 0.11), smoothstep(0.3, 0.85, up - wide));
-  vec3 rock = mix(vec3(0.3, 0.265, 0.225), vec3(0.15, 0.135, 0.125), smoothstep(-0.15, 0.15, fine));
-  color = mix(color, rock, smoothstep(0.62, 1.05, steepness + 0.35 * up - 1.2 * fine));
-  float snow = smoothstep(0.0, 0.08, up - 1.25 + min(relief, 2600.0) / 4000.0 + fine - 0.12 * steepness);
+  vec3 green = mix(vec3(0.11, 0.15, 0.04), vec3(0.028, 0.068, 0.022), smoothstep(-0.08, 0.12, wide + fine));
+  vec3 color = mix(green, vec3(0.17, 0.15, 0.07), smoothstep(0.3, 0.85, up - wide));
+  vec3 rock = mix(vec3(0.22, 0.19, 0.15), vec3(0.1, 0.09, 0.08), smoothstep(-0.15, 0.15, fine));
+  color = mix(color, rock, smoothstep(0.7, 1.15, steepness + 0.35 * up - 1.2 * fine));
+  float snow = smoothstep(1200.0, 1600.0, relief) * smoothstep(0.0, 0.08, up - 1.25 + min(relief, 2600.0) / 4000.0 + fine - 0.12 * steepness);
   color = mix(color, vec3(0.8, 0.82, 0.86), snow * (1.0 - smoothstep(0.9, 1.4, steepness)));
   float beach = sea < 0.0 ? 0.0 : 1.0 - smoothstep(0.002, 0.016, up + 0.02 * steepness);
   return mix(color, vec3(0.5, 0.43, 0.29), beach);
@@ -57,9 +57,9 @@ void main() {
   float fine = hollow(height, max(0.004, 1.5 * texel.x * size.x));
   float wide = hollow(height, 0.025);
 
-  vec3 color = mix(vec3(0.3, 0.29, 0.275), ground(height, length(slope) / lift, fine / lift, wide / lift), natural);
+  vec3 color = mix(vec3(0.16, 0.16, 0.16), ground(height, length(slope) / lift, fine / lift, wide / lift), natural);
   vec4 draped = texture2D(drape, place);
-  color = mix(color, 0.7 * pow(draped.rgb, vec3(2.2)), draped.a * drapeAmount);
+  color = mix(color, 0.65 * pow(draped.rgb, vec3(2.2)), draped.a * drapeAmount);
 
   float share = sunShare(max(height, sea * lift));
   float open = clamp(1.0 - 1.1 * max(wide, -0.1) - 0.9 * max(fine, -0.1), 0.25, 1.2);

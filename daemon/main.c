@@ -42,6 +42,7 @@ static void serve(service *provided, const sigset_t *stopping, json_t **problem)
         const struct timespec tick = {.tv_nsec = 250000000};
         while (sigtimedwait(stopping, NULL, &tick) < 0) {
             connections_cut_overdue(provided->connections);
+            graphs_drop_idle(provided->engine.graphs);
         }
         server_stop(listening);
     }
@@ -64,7 +65,7 @@ int main(int count, char **arguments)
     engine_close(&provided.engine);
     settings_free(&given);
     if (problem) {
-        warnx("%s", json_string_value(json_object_get(problem, "detail")));
+        warnx("%s", json_member_text(problem, "detail"));
         return problem_status(problem) == 400 ? EXIT_USAGE : EXIT_FAILURE;
     }
     return EXIT_SUCCESS;

@@ -3,9 +3,9 @@
 // already there, and returns false.
 #pragma once
 
+#include "core/json.h"
 #include "core/text.h"
 
-#include <jansson.h>
 #include <terrain/terrain.h>
 
 bool problem_set(json_t **problem, int status, const char *format, ...) PRINTF_LIKE(3);
@@ -17,12 +17,3 @@ bool problem_from_library(json_t **problem, terrain_error *error);
 bool problem_from_disk(json_t **problem);
 
 int problem_status(const json_t *problem);
-
-// A JSON string, with escapes standing in if `text` is not UTF-8.
-json_t *json_text(const char *text);
-
-// Parses and frees JSON that the library returned. NULL stays NULL.
-json_t *json_from_library(char *text);
-
-// An observer's `warning` that appends to the JSON array `list`, up to a number fit for a header.
-void json_add_warning(void *list, const char *message);

@@ -1,7 +1,5 @@
 #include "http/body.h"
 
-#include "work/build.h"
-
 #include <ctype.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -20,7 +18,7 @@ static bool check_length(exchange *self, uint64_t length)
 
 const char *body_upload_name(const exchange *self)
 {
-    const char *name = query_value(self->query, "name");
+    const char *name = json_member_text(self->query, "name");
     return name ? name : "asset";
 }
 

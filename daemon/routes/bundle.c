@@ -61,7 +61,7 @@ static json_t *describe_example(const bundled_file *file)
     int length = (int)(strlen(name) - strlen(GRAPH_EXTENSION));
     SCOPED char *picture = text_format("%s%.*s.jpg", EXAMPLES, length, name);
     json_auto_t *graph = json_loadb(file->bytes, file->size, 0, NULL);
-    const char *note = json_string_value(json_object_get(graph, "note"));
+    const char *note = json_member_text(graph, "note");
     return json_pack("{ss# ss ss ss? sO}", "name", name, length, "note", note ? note : "", "url",
                      file->path, "picture", find_file(picture) ? picture : NULL, "graph", graph);
 }

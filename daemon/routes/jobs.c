@@ -17,7 +17,7 @@ static const double HEARTBEAT_SECONDS = 15;
 static json_t *with_links(const exchange *self, json_t *job)
 {
     digest id;
-    digest_parse(json_string_value(json_object_get(job, "id")), &id);
+    digest_parse(json_member_text(job, "id"), &id);
     SCOPED char *base = exchange_base_url(self);
     SCOPED char *key = access_key_parameter(self->service, ACCESS_JOB, &id);
     SCOPED char *query = text_format("%s%s", key ? "?" : "", key ? key : "");
@@ -37,8 +37,7 @@ bool post_job(exchange *self)
         return false;
     }
     SCOPED char *base = exchange_base_url(self);
-    SCOPED char *location =
-        text_format("%s/v1/jobs/%s", base, json_string_value(json_object_get(job, "id")));
+    SCOPED char *location = text_format("%s/v1/jobs/%s", base, json_member_text(job, "id"));
     reply_json(self, 202, with_links(self, job));
     reply_header(self, "Location", location);
     return true;
@@ -78,10 +77,10 @@ bool get_job_result(exchange *self)
     if (!result) {
         return problem_set(&self->problem, 409,
                            "the job has no result, because its state is \"%s\"",
-                           json_string_value(json_object_get(job, "state")));
+                           json_member_text(job, "state"));
     }
     SCOPED char *folder = job_result_folder(&self->service->engine.store, &self->id);
-    if (!reply_download(self, folder, json_string_value(json_object_get(result, "media_type")))) {
+    if (!reply_download(self, folder, json_member_text(result, "media_type"))) {
         return false;
     }
     double range[2];

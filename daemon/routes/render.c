@@ -2,6 +2,7 @@
 #include "routes/routes.h"
 
 #include "core/clock.h"
+#include "http/connections.h"
 
 #include <inttypes.h>
 
@@ -72,6 +73,9 @@ bool reply_render(exchange *self, build *source, const recipe *kind, const void 
         render_release(task);
         return false;
     }
+    // A client that reads slowly must not hold the result's memory for ever.
+    connection_set_deadline(self->connection,
+                            self->service->engine.settings->limits.render_seconds);
     reply_product(self, task, result);
     reply_tag(self, tag.hex);
     return true;
@@ -107,10 +111,8 @@ bool post_check(exchange *self)
     build *source = load_posted_graph(self, BUILD_JOB);
     bool sound = source && build_plan(source, source->export.select, &self->problem);
     if (sound) {
-        json_object_set_new(source->plan, "world", describe_world(&source->world));
-        // Paths on the server are not the client's business.
-        json_object_del(source->summary, "files");
-        json_object_set(source->plan, "summary", source->summary);
+        json_object_set_new(source->plan, "world", describe_world(&source->loaded->world));
+        json_object_set(source->plan, "summary", source->loaded->summary);
         json_object_set(source->plan, "warnings", source->warnings);
         reply_json(self, 200, json_incref(source->plan));
     }

@@ -14,14 +14,14 @@ static const char *const ENCODINGS[] = {[TILE_MAPBOX] = "mapbox", [TILE_TERRARIU
 static bool read_tile_query(exchange *self, tile_request *tile)
 {
     *tile = (tile_request){.outside = NAN};
-    const char *encoding = query_value(self->query, "encoding");
+    const char *encoding = json_member_text(self->query, "encoding");
     if (encoding && strcmp(encoding, ENCODINGS[TILE_TERRARIUM]) == 0) {
         tile->encoding = TILE_TERRARIUM;
     } else if (encoding && strcmp(encoding, ENCODINGS[TILE_MAPBOX]) != 0) {
         return problem_set(&self->problem, 400, "encoding=%s: expected mapbox or terrarium",
                            encoding);
     }
-    const char *size_text = query_value(self->query, "tile_size");
+    const char *size_text = json_member_text(self->query, "tile_size");
     int64_t size = USUAL_TILE;
     if (size_text &&
         (!text_to_integer(size_text, SMALLEST_TILE, LARGEST_TILE, &size) || (size & (size - 1)))) {
@@ -29,7 +29,7 @@ static bool read_tile_query(exchange *self, tile_request *tile)
                            size_text, SMALLEST_TILE, LARGEST_TILE);
     }
     tile->address.size = (int)size;
-    const char *outside = query_value(self->query, "outside");
+    const char *outside = json_member_text(self->query, "outside");
     return !outside || text_to_numbers(outside, ',', &tile->outside, 1) ||
            problem_set(&self->problem, 400, "outside=%s: expected a height in metres", outside);
 }
@@ -121,7 +121,7 @@ bool get_tile_json(exchange *self)
     // Planning one sample finds a wrong `select` here rather than in every tile.
     source->request.window = (terrain_window){0, 0, 1, 1};
     bool sound = build_plan(source, build_output(source), &self->problem) &&
-                 reply_json(self, 200, describe_tiles(self, &source->world, tile));
+                 reply_json(self, 200, describe_tiles(self, &source->loaded->world, tile));
     build_free(source);
     return sound;
 }

@@ -23,9 +23,8 @@ static char *resolve_asset(const sandbox *self, const char *name)
     return disk_only_file(folder);
 }
 
-char *sandbox_resolve(void *user, const char *name)
+char *sandbox_resolve(const sandbox *self, const char *name)
 {
-    const sandbox *self = user;
     if (text_starts(name, ASSET_PREFIX)) {
         return resolve_asset(self, name + strlen(ASSET_PREFIX));
     }

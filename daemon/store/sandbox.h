@@ -9,5 +9,5 @@ typedef struct {
     const char *files;
 } sandbox;
 
-// A terrain_graph_options.resolve_file, whose `user` is a sandbox.
-char *sandbox_resolve(void *user, const char *name);
+// The real path of a file that a graph names, or NULL if it may not read that.
+char *sandbox_resolve(const sandbox *self, const char *name);

@@ -1,4 +1,4 @@
-// A posted graph, loaded inside the sandbox and the limits, with what the query asks of it.
+// A posted graph, with what the query asks of it.
 #pragma once
 
 #include "work/engine.h"
@@ -10,16 +10,14 @@ typedef struct {
     build_kind kind;
     // An object of strings, which `export` points into.
     json_t *query;
-    terrain_graph *graph;
-    terrain_world world;
+    const loaded_graph *loaded;
     terrain_request request;
     // All but the destination.
     terrain_export_options export;
     double range[2];
-    json_t *summary, *warnings;
+    json_t *warnings;
     // Equal for builds that give equal bytes, here and after a restart.
     digest key;
-    uint64_t held_memory;
 
     // Set by build_plan().
     json_t *plan;
@@ -35,6 +33,3 @@ bool build_plan(build *self, const char *select, json_t **problem);
 
 // The output that a single file holds, or NULL if the library is to find it.
 const char *build_output(const build *self);
-
-// A query's value, or NULL.
-const char *query_value(const json_t *query, const char *name);

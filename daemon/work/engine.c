@@ -3,7 +3,7 @@
 #include <math.h>
 #include <unistd.h>
 
-enum { MOST_READERS = 4, RETRY_MICROSECONDS = 10000 };
+enum { RETRY_MICROSECONDS = 10000 };
 
 bool engine_open(engine *self, const settings *given, json_t **problem)
 {
@@ -14,11 +14,11 @@ bool engine_open(engine *self, const settings *given, json_t **problem)
         .evaluation_memory = {memory - memory / 3},
         .request_memory = {memory / 3},
     };
-    sem_init(&self->readers, 0, MOST_READERS);
+    self->graphs = graphs_new(&self->sandbox, &given->limits.graph, &self->request_memory);
     json_auto_t *cause = NULL;
     if (!store_open(&self->store, given->data, given->limits.data_bytes, &cause)) {
         return problem_set(problem, 500, "--data %s: %s", given->data,
-                           json_string_value(json_object_get(cause, "detail")));
+                           json_member_text(cause, "detail"));
     }
     terrain_context_options options = {
         sizeof options,
@@ -33,12 +33,10 @@ bool engine_open(engine *self, const settings *given, json_t **problem)
 
 void engine_close(engine *self)
 {
-    if (self->context) {
-        terrain_context_free(self->context);
-    }
+    graphs_free(self->graphs);
+    terrain_context_free(self->context);
     terrain_free(self->devices);
     store_close(&self->store);
-    sem_destroy(&self->readers);
 }
 
 uint64_t engine_reserve(engine *self, double bytes, const terrain_observer *observer)

@@ -2,9 +2,7 @@
 #pragma once
 
 #include "core/settings.h"
-#include "store/sandbox.h"
-
-#include <semaphore.h>
+#include "work/graphs.h"
 
 typedef struct {
     const settings *settings;
@@ -16,8 +14,7 @@ typedef struct {
     // The limit "memory" in two parts: what the library computes with, and what requests, their
     // graphs and their results hold.
     budget evaluation_memory, request_memory;
-    // Only a few graphs are read at once, since reading one can take much time and memory.
-    sem_t readers;
+    graphs *graphs;
     atomic_bool stopping;
 } engine;
 

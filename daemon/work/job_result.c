@@ -13,15 +13,15 @@ static const double MEASURING_SECONDS = 0.5;
 
 static bool wants_archive(const json_t *query)
 {
-    const char *archive = query_value(query, "archive");
-    return query_value(query, "preset") || query_value(query, "tiles") ||
+    const char *archive = json_member_text(query, "archive");
+    return json_member_text(query, "preset") || json_member_text(query, "tiles") ||
            (archive && strcmp(archive, "true") == 0);
 }
 
 static bool read_layout(build *source, json_t **problem)
 {
-    source->export.preset = query_value(source->query, "preset");
-    const char *tiles = query_value(source->query, "tiles");
+    source->export.preset = json_member_text(source->query, "preset");
+    const char *tiles = json_member_text(source->query, "tiles");
     if (!tiles) {
         return true;
     }
@@ -36,7 +36,7 @@ static bool read_layout(build *source, json_t **problem)
 
 build *job_build_load(engine *owner, const buffer *text, json_t *query, json_t **problem)
 {
-    const char *archive = query_value(query, "archive");
+    const char *archive = json_member_text(query, "archive");
     if (archive && strcmp(archive, "true") != 0 && strcmp(archive, "false") != 0) {
         problem_set(problem, 400, "archive=%s: expected true or false", archive);
         return NULL;
@@ -97,8 +97,9 @@ static json_t *export_files(const build *source, draft *files, json_t **problem)
         options.select = build_output(source);
     }
     terrain_error *error = NULL;
-    bool written = terrain_export(source->engine->context, source->graph, &options, &error) ||
-                   problem_from_library(problem, error);
+    bool written =
+        terrain_export(source->engine->context, source->loaded->graph, &options, &error) ||
+        problem_from_library(problem, error);
     json_auto_t *report = json_from_library(report_text);
     return written && charge(&watch) ? json_incref(report) : NULL;
 }
@@ -133,8 +134,7 @@ static json_t *keep(const build *source, draft *files, const json_t *report, con
     if (!draft_commit(files, folder, problem)) {
         return NULL;
     }
-    return describe(folder, json_string_value(json_object_get(first, "media_type")),
-                    json_object_get(first, "range"));
+    return describe(folder, json_member_text(first, "media_type"), json_object_get(first, "range"));
 }
 
 json_t *job_result_make(build *source, const char *folder, json_t **problem)

@@ -10,9 +10,11 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 // A job that was running at two crashes may well be their cause.
 enum { MOST_ATTEMPTS = 2 };
+enum { RETRY_MICROSECONDS = 200000 };
 
 static const char GRAPH_FILE[] = "graph.json", RECORD_FILE[] = "job.json";
 
@@ -35,7 +37,7 @@ typedef struct {
 
 bool job_is(const json_t *job, const char *state)
 {
-    return strcmp(json_string_value(json_object_get(job, "state")), state) == 0;
+    return strcmp(json_member_text(job, "state"), state) == 0;
 }
 
 bool job_has_ended(const json_t *job)
@@ -117,14 +119,29 @@ static void note_warning(void *user, const char *message)
     pthread_mutex_unlock(&self->owner->lock);
 }
 
-static json_t *run(attempt *self, json_t *query, json_t **problem)
+// Waits out a shortage of memory, which must not fail a job that was accepted.
+static build *load(attempt *self, json_t *query, json_t **problem)
 {
     engine *shared = self->owner->engine;
     SCOPED char *path = job_path(&shared->store, &self->id, GRAPH_FILE);
-    buffer text = {&shared->request_memory};
-    build *source =
-        store_read(path, &text, problem) ? job_build_load(shared, &text, query, problem) : NULL;
-    buffer_clear(&text);
+    for (;;) {
+        buffer text = {&shared->request_memory};
+        build *source =
+            store_read(path, &text, problem) ? job_build_load(shared, &text, query, problem) : NULL;
+        buffer_clear(&text);
+        if (problem_status(*problem) != 503 || !note_progress(self, "waiting for memory", 0)) {
+            return source;
+        }
+        json_decref(*problem);
+        *problem = NULL;
+        usleep(RETRY_MICROSECONDS);
+    }
+}
+
+static json_t *run(attempt *self, json_t *query, json_t **problem)
+{
+    engine *shared = self->owner->engine;
+    build *source = load(self, query, problem);
     if (!source) {
         return NULL;
     }
@@ -172,7 +189,7 @@ static void attempt_job(jobs *self, json_t *record)
     json_auto_t *query = json_deep_copy(json_object_get(record, "query"));
     attempt current = {self, held,
                        .deadline = clock_now() + self->engine->settings->limits.job_seconds};
-    digest_parse(json_string_value(json_object_get(record, "id")), &current.id);
+    digest_parse(json_member_text(record, "id"), &current.id);
     set_state(record, "running");
     count_attempt(record, 1);
     json_array_clear(json_object_get(record, "warnings"));

@@ -34,7 +34,7 @@ bool product_export(const build *source, terrain_export_options options, buffer 
     options.write = append;
     options.user = &into;
     terrain_error *error = NULL;
-    return terrain_export(source->engine->context, source->graph, &options, &error) ||
+    return terrain_export(source->engine->context, source->loaded->graph, &options, &error) ||
            problem_from_library(problem, error);
 }
 
@@ -51,7 +51,7 @@ static void describe_warnings(product *self, json_t *warnings)
 
 static void describe_grid(product *self, const build *source, const char *format)
 {
-    const terrain_world *world = &source->world;
+    const terrain_world *world = &source->loaded->world;
     terrain_window window = source->request.window;
     if (!window.columns) {
         window = (terrain_window){0, 0, world->columns, world->rows};
@@ -96,7 +96,7 @@ static bool make_file(build *source, const void *detail, product *result, json_t
     if (range) {
         json_object_set(result->headers, "Terrain-Range", range);
     }
-    describe_grid(result, source, json_string_value(json_object_get(file, "format")));
+    describe_grid(result, source, json_member_text(file, "format"));
     describe_warnings(result, source->warnings);
     return true;
 }

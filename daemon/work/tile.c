@@ -32,7 +32,7 @@ static bool evaluate(const build *source, const terrain_lattice *lattice, terrai
 // Samples the whole world coarsely. Every tile asks for the same, so the library has it cached.
 static bool survey(const build *source, size_t *channels, float *lowest, json_t **problem)
 {
-    const terrain_world *world = &source->world;
+    const terrain_world *world = &source->loaded->world;
     int64_t across = (world->columns - 1) / SURVEY_SIDE + 1;
     int64_t down = (world->rows - 1) / SURVEY_SIDE + 1;
     terrain_lattice lattice = {world->x, world->y, world->spacing_x * across,
@@ -88,7 +88,7 @@ static bool compose(const tile_placement *placed, const raster *part, float fill
 static bool sample_tile(const build *source, const tile_request *tile, raster *whole,
                         json_t **problem)
 {
-    tile_placement placed = mercator_place(&source->world, tile->address);
+    tile_placement placed = mercator_place(&source->loaded->world, tile->address);
     raster part = {{&source->engine->request_memory}};
     bool done = !placed.inside.columns || !placed.inside.rows ||
                 evaluate(source, &placed.lattice, placed.inside, &part, problem);
@@ -108,7 +108,7 @@ static bool sample_tile(const build *source, const tile_request *tile, raster *w
 static bool admit_tile(build *source, const void *detail, product *result, json_t **problem)
 {
     const tile_request *tile = detail;
-    tile_placement placed = mercator_place(&source->world, tile->address);
+    tile_placement placed = mercator_place(&source->loaded->world, tile->address);
     source->request.window = (terrain_window){0, 0, 1, 1};
     if (placed.inside.columns && placed.inside.rows) {
         source->request.lattice = &placed.lattice;

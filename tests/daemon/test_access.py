@@ -82,6 +82,22 @@ def test_a_changed_file_changes_the_render(fenced):
         assert (fenced.post("/v1/render?format=f32", importing("changing.asc")).floats == value).all()
 
 
+def test_a_link_that_turns_outwards_is_refused_though_the_render_is_kept(fenced):
+    link = fenced.root / "files/turning.asc"
+    for target, status in ("dem.asc", 200), ("../secret.asc", 400):
+        link.unlink(missing_ok=True)
+        link.symlink_to(target)
+        fenced.post("/v1/render?format=f32", importing("turning.asc"), status)
+
+
+def test_requests_that_share_a_file_keep_their_own_options(fenced):
+    document = {**graph({"dem": {"op": "import", "file": "dem.asc"},
+                         "raised": {"op": "add", "a": "@dem", "b": "$lift"}}), "params": {"lift": 0}}
+    for lift, side in (1, 2), (2, 2), (1, 4), (1, 2):
+        heights = fenced.post(f"/v1/render?format=f32&set.lift={lift}&resolution={side}", document).floats
+        assert heights.shape == (side, side) and (heights == 7 + lift).all()
+
+
 def test_without_a_folder_only_assets_are_read(daemon, fenced):
     daemon.post("/v1/render", importing(str(fenced.root / "files/dem.asc")), 400)
     for query in "?name=" + quote('Höhe "1".asc'), "":

@@ -1,0 +1,290 @@
+#include "work/graphs.h"
+
+#include "core/clock.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <semaphore.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/queue.h>
+#include <sys/stat.h>
+
+// A parsed document takes about this many times the room of its text.
+enum { PARSED_GROWTH = 16 };
+enum { MOST_READERS = 4, MOST_IDLE = 2 };
+static const double IDLE_SECONDS = 60;
+static const char PARAMETER_PREFIX[] = "set.";
+
+typedef struct entry {
+    // First, so that it leads back to its entry.
+    loaded_graph loaded;
+    graphs *owner;
+    // All that went into the loading.
+    digest key;
+    // The state of each file that was read, by the name that the graph gave it.
+    json_t *files;
+    uint64_t memory;
+    size_t users;
+    bool listed, sealed;
+    double idle_since;
+    TAILQ_ENTRY(entry) link;
+} entry;
+
+struct graphs {
+    const sandbox *sandbox;
+    const terrain_limits *limits;
+    budget *memory;
+    // Only a few graphs are read at once, since reading one can take much time and memory.
+    sem_t readers;
+    pthread_mutex_t lock;
+    // The last released comes first.
+    TAILQ_HEAD(, entry) shared;
+};
+
+graphs *graphs_new(const sandbox *files, const terrain_limits *allowed, budget *memory)
+{
+    graphs *self = zeroed(sizeof *self);
+    *self = (graphs){files, allowed, memory};
+    sem_init(&self->readers, 0, MOST_READERS);
+    pthread_mutex_init(&self->lock, NULL);
+    TAILQ_INIT(&self->shared);
+    return self;
+}
+
+static void entry_free(entry *self)
+{
+    terrain_graph_free(self->loaded.graph);
+    json_decref(self->loaded.summary);
+    json_decref(self->loaded.warnings);
+    json_decref(self->files);
+    budget_return(self->owner->memory, self->memory);
+    free(self);
+}
+
+static void drop_idle_before(graphs *self, double moment)
+{
+    pthread_mutex_lock(&self->lock);
+    size_t idle = 0;
+    for (entry *each = TAILQ_FIRST(&self->shared), *next; each; each = next) {
+        next = TAILQ_NEXT(each, link);
+        if (!each->users && (++idle > MOST_IDLE || each->idle_since < moment)) {
+            TAILQ_REMOVE(&self->shared, each, link);
+            entry_free(each);
+        }
+    }
+    pthread_mutex_unlock(&self->lock);
+}
+
+void graphs_drop_idle(graphs *self)
+{
+    drop_idle_before(self, clock_now() - IDLE_SECONDS);
+}
+
+void graphs_free(graphs *self)
+{
+    drop_idle_before(self, INFINITY);
+    sem_destroy(&self->readers);
+    pthread_mutex_destroy(&self->lock);
+    free(self);
+}
+
+void graphs_release(graphs *self, const loaded_graph *graph)
+{
+    entry *released = (entry *)graph;
+    if (!released->listed) {
+        entry_free(released);
+        return;
+    }
+    pthread_mutex_lock(&self->lock);
+    released->users--;
+    released->idle_since = clock_now();
+    TAILQ_REMOVE(&self->shared, released, link);
+    TAILQ_INSERT_HEAD(&self->shared, released, link);
+    pthread_mutex_unlock(&self->lock);
+    graphs_drop_idle(self);
+}
+
+static json_t *file_state(const char *path)
+{
+    struct stat facts;
+    if (!path || stat(path, &facts) != 0) {
+        return json_null();
+    }
+    return json_pack("[IIIII]", (json_int_t)facts.st_dev, (json_int_t)facts.st_ino,
+                     (json_int_t)facts.st_size, (json_int_t)facts.st_ctim.tv_sec,
+                     (json_int_t)facts.st_ctim.tv_nsec);
+}
+
+static char *resolve_file(void *user, const char *name)
+{
+    entry *self = user;
+    char *path = sandbox_resolve(self->owner->sandbox, name);
+    if (!self->sealed) {
+        json_object_set_new_nocheck(self->files, name, file_state(path));
+    }
+    return path;
+}
+
+static bool is_current(const entry *self)
+{
+    const char *name;
+    json_t *state;
+    json_object_foreach(self->files, name, state)
+    {
+        SCOPED char *path = sandbox_resolve(self->owner->sandbox, name);
+        json_auto_t *now = file_state(path);
+        if (!json_equal(state, now)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static entry *find_shared(graphs *self, const digest *key)
+{
+    entry *each;
+    pthread_mutex_lock(&self->lock);
+    TAILQ_FOREACH(each, &self->shared, link)
+    {
+        if (strcmp(each->key.hex, key->hex) == 0 && is_current(each)) {
+            each->users++;
+            break;
+        }
+    }
+    pthread_mutex_unlock(&self->lock);
+    return each;
+}
+
+static void share(graphs *self, entry *fresh)
+{
+    pthread_mutex_lock(&self->lock);
+    fresh->listed = true;
+    fresh->users = 1;
+    TAILQ_INSERT_HEAD(&self->shared, fresh, link);
+    pthread_mutex_unlock(&self->lock);
+}
+
+static char **list_parameters(json_t *query, size_t *count)
+{
+    char **parameters = zeroed((json_object_size(query) + 1) * sizeof *parameters);
+    const char *name;
+    json_t *value;
+    json_object_foreach(query, name, value)
+    {
+        if (text_starts(name, PARAMETER_PREFIX)) {
+            parameters[(*count)++] =
+                text_format("%s=%s", name + strlen(PARAMETER_PREFIX), json_string_value(value));
+        }
+    }
+    return parameters;
+}
+
+// Loading with a preset's layout lets erosion run on the very samples that are written.
+static const char *layout_for(const char *preset)
+{
+    if (!preset) {
+        return NULL;
+    }
+    return strcasecmp(preset, "terrain3d") == 0 ? "cell" : "vertex";
+}
+
+static digest make_key(const digest *text, const terrain_graph_options *options)
+{
+    json_auto_t *parts = json_pack("[s I I s? s?]", text->hex, (json_int_t)options->limits->samples,
+                                   options->seed ? (json_int_t)*options->seed : (json_int_t)-1,
+                                   options->resolution, options->layout);
+    for (size_t i = 0; i < options->param_count; i++) {
+        json_array_append_new(parts, json_string(options->params[i]));
+    }
+    SCOPED char *joined = must_have(json_dumps(parts, 0));
+    return digest_of(joined, strlen(joined));
+}
+
+static bool parse(entry *self, const buffer *text, terrain_graph_options options, json_t **problem)
+{
+    uint64_t memory = (uint64_t)text->size * PARSED_GROWTH;
+    if (!budget_take_memory(self->owner->memory, memory, problem)) {
+        return false;
+    }
+    self->memory = memory;
+    loaded_graph *result = &self->loaded;
+    options.resolve_file = resolve_file;
+    options.user = self;
+    options.observer = (terrain_observer){.warning = json_add_warning, .user = result->warnings};
+    terrain_error *error = NULL;
+    result->graph =
+        terrain_graph_parse(text->size ? text->bytes : "", text->size, &options, &error);
+    if (result->graph && terrain_graph_world(result->graph, &result->world, &error)) {
+        result->summary = json_from_library(terrain_graph_summary_json(result->graph, &error));
+    }
+    self->sealed = true;
+    // Paths on the server are not a client's business.
+    json_object_del(result->summary, "files");
+    return result->summary || problem_from_library(problem, error);
+}
+
+static entry *load_anew(graphs *self, const buffer *text, const digest *hash,
+                        const terrain_graph_options *options, json_t **problem)
+{
+    entry *fresh = zeroed(sizeof *fresh);
+    *fresh = (entry){
+        .loaded = {.world = {sizeof(terrain_world)}, .warnings = json_array(), .hash = *hash},
+        .owner = self,
+        .key = make_key(hash, options),
+        .files = json_object(),
+    };
+    if (!parse(fresh, text, *options, problem)) {
+        entry_free(fresh);
+        return NULL;
+    }
+    if (json_object_size(fresh->files)) {
+        share(self, fresh);
+    }
+    return fresh;
+}
+
+static entry *find_or_load(graphs *self, const buffer *text, const terrain_graph_options *options,
+                           json_t **problem)
+{
+    digest hash = digest_of(text->bytes, text->size), key = make_key(&hash, options);
+    entry *found = find_shared(self, &key);
+    if (found) {
+        return found;
+    }
+    while (sem_wait(&self->readers) != 0) {
+    }
+    // A map asks for many tiles at once, and one of them may have loaded it by now.
+    found = find_shared(self, &key);
+    found = found ? found : load_anew(self, text, &hash, options, problem);
+    sem_post(&self->readers);
+    return found;
+}
+
+const loaded_graph *graphs_load(graphs *self, const buffer *text, json_t *query,
+                                uint64_t most_samples, json_t **problem)
+{
+    const char *seed_text = json_member_text(query, "seed");
+    int64_t seed = 0;
+    if (seed_text && !text_to_integer(seed_text, 0, UINT32_MAX, &seed)) {
+        problem_set(problem, 400, "seed=%s: expected 0 to %" PRIu32, seed_text, UINT32_MAX);
+        return NULL;
+    }
+    terrain_limits allowed = *self->limits;
+    allowed.samples = most_samples;
+    terrain_graph_options options = {
+        sizeof options,
+        .seed = seed_text ? &(uint32_t){(uint32_t)seed} : NULL,
+        .resolution = json_member_text(query, "resolution"),
+        .layout = layout_for(json_member_text(query, "preset")),
+        .limits = &allowed,
+    };
+    char **parameters = list_parameters(query, &options.param_count);
+    options.params = (const char *const *)parameters;
+    entry *found = find_or_load(self, text, &options, problem);
+    for (size_t i = 0; i < options.param_count; i++) {
+        free(parameters[i]);
+    }
+    free(parameters);
+    return found ? &found->loaded : NULL;
+}

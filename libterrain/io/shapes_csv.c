@@ -222,6 +222,12 @@ static bool read_number(const table *self, int role, double *value)
                            : "is not a number");
 }
 
+static bool is_total(csv_cell label)
+{
+    return cell_is(label, "total") || cell_is(label, "totals") || cell_is(label, "grand total") ||
+           cell_is(label, "sum");
+}
+
 static bool read_row(table *self)
 {
     if (self->row.has_open_quote) {
@@ -232,6 +238,10 @@ static bool read_row(table *self)
                        "this row has %zu cells but the table has %zu columns; quote any cell that "
                        "holds a separator",
                        self->row.count, self->column_count);
+    }
+    if (is_total(self->row.cells[0])) {
+        return fail_at(self->error, TERRAIN_BAD_INPUT, here(self),
+                       "a row of totals is not a point; remove it");
     }
     double numbers[NUMBERS] = {0, 0, NAN, self->reading->width};
     for (int role = 0; role < NUMBERS; role++) {

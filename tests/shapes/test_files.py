@@ -39,6 +39,7 @@ def test_csv_as_spreadsheets_save_it(tmp_path, text):
     ("x;y\n1.234;5\n", "decimals or thousands"),
     ("x;y\n1.5;2,5\n", "another decimal mark"),
     ("x,y\n1,5,2,5\n", "4 cells but the table has 2"),
+    ("name,x,y\nmill,1,2\nTotal,1,2\n", "row of totals"),
     ("x,y,z (ft)\n1,2,3\n", "must be in metres"),
     ("x,y,z,height\n1,2,3,4\n", "both give the height"),
     ('x,y,name\n1,2,"a\n3,4,b\n', "never closed"),

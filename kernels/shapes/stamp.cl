@@ -7,7 +7,7 @@ kernel void stamp_positions(GRID, POSITIONS, OUTPUT(moved), TREE, int rank, floa
     EACH_VECTOR
     place at = place_at(POSITION_X, POSITION_Y);
     hit found = nothing_within(-INFINITY);
-    for (int layer = 0; layer <= rank; layer++) {
+    for (int layer = 0; layer <= rank && any_lane(found.distance < 0.0f); layer++) {
         found = next_stroke(tree, LINES_ROOT, &at, found, 0.0f);
     }
     floatN east = (at.coarse_x - stroke_member(tree, &found, 0, COARSE_X)) +
@@ -32,7 +32,7 @@ kernel void stamp_blend(GRID, POSITIONS, OUTPUT(result), TREE, FIELD(first), FIE
     floatN heights[4] = {LOAD(first), LOAD(second), LOAD(third), LOAD(fourth)};
     floatN total = 0.0f;
     hit found = nothing_within(-INFINITY);
-    for (int layer = 0; layer < layers; layer++) {
+    for (int layer = 0; layer < layers && any_lane(found.distance < 0.0f); layer++) {
         found = next_stroke(tree, LINES_ROOT, &at, found, 0.0f);
         floatN size = member_at_hit(tree, &found, RADIUS);
         floatN weight = smoothN(-found.distance / maxN(fade * size, 1e-6f)) * (size / radius);

@@ -197,5 +197,5 @@ const op op_scatter = {
     .solve = solve_scatter,
     .sample = "{\"nodes\": {\"woods\": {\"op\": \"noise\", \"wavelength\": 2000, "
               "\"amplitude\": 4, \"octaves\": 2}, \"sample\": {\"op\": \"scatter\", "
-              "\"density\": \"@woods\"}}}",
+              "\"spacing\": 60, \"density\": \"@woods\"}}}",
 };

@@ -50,7 +50,10 @@ def test_density_thins_without_moving_points():
 
 
 def test_too_many_points_are_refused():
-    assert "would pass the limit" in refusal({"trees": {"op": "scatter", "spacing": 0.01}})
+    nodes = {"trees": {"op": "scatter", "spacing": 2}}
+    assert "would pass the limit" in refusal(nodes, size=1e6, resolution=10_000)
+    part = vertices(nodes, "--window", "7,9,2,2", size=1e6, resolution=10_000)
+    assert len(part) == pytest.approx(0.56 * 100**2, rel=0.05)
 
 
 def test_pads_at_draped_points():

@@ -77,6 +77,14 @@ static void add_road(op_call *call, const route_map *map, polyline stops, shapes
     }
 }
 
+static bool load_route(node *self, const node_loader *loader, terrain_error **error)
+{
+    (void)loader;
+    return node_value_of(self, "avoid")->link.node || node_number(self, "avoid") < 1 ||
+           node_fail(self, "avoid", error, TERRAIN_BAD_INPUT,
+                     "1 closes the whole world; link a mask");
+}
+
 static void solve_route(op_call *call)
 {
     window area = call->domain.window;
@@ -125,6 +133,7 @@ const op op_path_route = {
     .revision = 1,
     OP_SETTINGS(settings),
     OP_PORTS(ports),
+    .load = load_route,
     .solve = solve_route,
     .solve_bytes = 48,
     .solve_work = 500,

@@ -155,21 +155,33 @@ static void thin_and_drape(op_call *call, shapes thrown, shapes_builder *to)
     free(heights);
 }
 
+static bool check_count(const node *self, double width, double height, const char *where,
+                        terrain_error **error)
+{
+    double spacing = node_number(self, "spacing");
+    double expected = points_a_square * (width / spacing + 1) * (height / spacing + 1);
+    return expected <= MOST_VERTICES ||
+           node_fail(self, "spacing", error, TERRAIN_OVER_LIMIT,
+                     "about %.0f points in %s would pass the limit of %d; raise the spacing",
+                     expected, where, MOST_VERTICES);
+}
+
+// A world may hold too many and still be exported window by window, unless even one cell does.
+static bool load_scatter(node *self, const node_loader *loader, terrain_error **error)
+{
+    lattice grid = loader->world->window.lattice;
+    return check_count(self, lattice_spacing_x(grid), lattice_spacing_y(grid), "each cell", error);
+}
+
 static void solve_scatter(op_call *call)
 {
     region area = region_of(call);
-    double spacing = op_number(call, "spacing");
-    double expected = points_a_square * ((area.east - area.west) / spacing + 1) *
-                      ((area.north - area.south) / spacing + 1);
-    if (expected > MOST_VERTICES) {
-        node_fail(call->node, "spacing", op_error(call), TERRAIN_OVER_LIMIT,
-                  "about %.0f points would pass the limit of %d; raise the spacing, or export "
-                  "smaller windows",
-                  expected, MOST_VERTICES);
+    if (!check_count(call->node, area.east - area.west, area.north - area.south, "one window",
+                     op_error(call))) {
         return;
     }
     shapes_builder thrown = {0}, kept = {0};
-    throw_darts(call, area, spacing / CELLS_A_SPACING, &thrown);
+    throw_darts(call, area, op_number(call, "spacing") / CELLS_A_SPACING, &thrown);
     thin_and_drape(call, shapes_so_far(&thrown), &kept);
     kept.failed |= thrown.failed;
     shapes_discard(&thrown);
@@ -194,6 +206,7 @@ const op op_scatter = {
     .revision = 1,
     OP_SETTINGS(settings),
     OP_PORTS(ports),
+    .load = load_scatter,
     .solve = solve_scatter,
     .sample = "{\"nodes\": {\"woods\": {\"op\": \"noise\", \"wavelength\": 2000, "
               "\"amplitude\": 4, \"octaves\": 2}, \"sample\": {\"op\": \"scatter\", "

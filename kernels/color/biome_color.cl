@@ -122,12 +122,13 @@ INLINE rgba plant(site at, floatN water, float tree_line, float snow_line,
     rgba color = mix_rgba(ground, brighten(grass, 1.0f + 0.12f * at.grain), grassy);
 
     // Valley floors flood or are farmed, so forest keeps to the slopes.
-    floatN open = 0.2f * (1.0f - ease(at.slope, 0.04f, 0.25f)) + 0.15f * at.deposit + 0.1f * at.valley;
+    floatN open =
+        0.2f * (1.0f - ease(at.slope, 0.04f, 0.25f)) + 0.15f * at.deposit + 0.1f * at.valley;
     floatN trees = water - open + 0.16f * at.patches + 0.1f * at.grain -
                    ease(felt, tree_line - 350.0f, tree_line + 450.0f);
     rgba forest = between(covers, LIGHT_FOREST, DARK_FOREST,
                           unit_clamp(0.45f + 0.3f * at.blotches - 0.4f * at.sunny + 0.6f * upland));
-    return mix_rgba(color, brighten(forest, maxN(1.0f + 0.3f * at.grain, 0.3f)),
+    return mix_rgba(color, brighten(forest, maxN(1.0f + 0.35f * at.grain, 0.3f)),
                     ease(trees, 0.26f, 0.58f));
 }
 
@@ -139,10 +140,10 @@ INLINE rgba expose_rock(rgba color, site at, float rock_slope, float strata, flo
                   0.2f * sin_turns(bed / 23.0f);
     rgba rock = between(covers, DARK_ROCK, LIGHT_ROCK,
                         unit_clamp(0.5f + 0.5f * strata * beds + 0.18f * at.blotches +
-                                   0.15f * at.grain + 0.45f * at.gully));
+                                   0.3f * at.grain + 0.45f * at.gully));
     floatN high = ease(at.height, snow_line - 900.0f, snow_line + 100.0f);
-    floatN bare = at.slope / rock_slope + 0.55f * high - 0.35f * at.gully + 0.12f * at.blotches +
-                  0.12f * at.grain - 0.3f * at.deposit;
+    floatN bare = at.slope / rock_slope + 0.6f * high - 0.3f * at.gully + 0.16f * at.blotches +
+                  0.22f * at.grain - 0.3f * at.deposit;
     return mix_rgba(color, rock, ease(bare, 0.8f, 1.25f));
 }
 
@@ -150,10 +151,10 @@ INLINE rgba lay_snow(rgba color, site at, float snow_line, global const float *c
 {
     floatN above = at.height - snow_line + 80.0f * at.region + 50.0f * at.patches +
                    25.0f * at.grain - 260.0f * at.sunny + 330.0f * at.gully + 160.0f * at.valley;
-    floatN steep = at.slope - 0.6f * at.gully + 0.12f * at.grain + 0.08f * at.blotches -
-                   0.35f * ease(above, 0.0f, 900.0f);
+    floatN steep = at.slope - 0.45f * at.gully + 0.2f * at.grain + 0.1f * at.blotches -
+                   0.5f * ease(above, 0.0f, 800.0f);
     return mix_rgba(color, cover(covers, SNOW),
-                    ease(above, -70.0f, 130.0f) * (1.0f - ease(steep, 0.65f, 0.95f)));
+                    ease(above, -70.0f, 130.0f) * (1.0f - ease(steep, 0.65f, 1.15f)));
 }
 
 // Shade keeps the blue of the sky. Level ground in the open keeps its colour.
@@ -204,7 +205,7 @@ kernel void biome_color(GRID, POSITIONS, OUTPUT(output), FIELD(heights), FIELD(g
     at.region = mottle(x, y, 12, 3, 0.6f, step, seed);
     at.patches = mottle(x, y, 9, 5, 0.7f, step, seed + 1);
     at.blotches = mottle(x, y, 8, 4, 0.75f, step, seed + 2);
-    at.grain = mottle(x, y, 4, 5, 0.8f, step, seed + 3);
+    at.grain = mottle(x, y, 5, 6, 0.8f, step, seed + 3);
 
     floatN water = climate.x + 0.6f * clampN(LOAD(moisture), -1.0f, 1.0f) + 0.08f * at.region +
                    0.1f * at.valley + 0.1f * at.gully - 0.22f * at.sunny +

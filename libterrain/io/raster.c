@@ -191,7 +191,8 @@ static bool marks_void(const raster *self, double stored, double marker)
 
 static float height_of(raster *self, double stored)
 {
-    if (!(fabs(stored) < LEAST_HUGE) || marks_void(self, stored, self->voids[0]) || marks_void(self, stored, self->voids[1])) {
+    if (!(fabs(stored) < LEAST_HUGE) || marks_void(self, stored, self->voids[0]) ||
+        marks_void(self, stored, self->voids[1])) {
         return NAN;
     }
     if (stored == CUSTOMARY_VOID && self->guesses_voids) {

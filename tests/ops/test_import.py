@@ -39,6 +39,13 @@ def test_cells_in_metres_feet_and_degrees(tmp_path, name):
         assert spacing_of(path, (4, 4)) == pytest.approx(expected, rel=1e-5)
 
 
+def test_slope_agrees_with_gdaldem(tmp_path):
+    path = save(tmp_path / "a.tif", hills(top=200))
+    slope = np.frombuffer(run(path, nodes={"slope": {"op": "slope", "input": "@dem"}}).stdout, "<f4")
+    gdal.DEMProcessing(str(tmp_path / "slope.tif"), str(path), "slope")
+    np.testing.assert_allclose(slope.reshape(hills().shape)[1:-1, 1:-1], gdal_reads(tmp_path / "slope.tif")[1:-1, 1:-1], atol=0.001)
+
+
 def test_degrees_with_no_system(tmp_path):
     path = save(tmp_path / "a.asc", dataset(hills(4, 4), (9.998, 0.001, 0, 60.002, 0, -0.001), None))
     assert b"look like degrees" in run(path).stderr

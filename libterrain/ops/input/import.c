@@ -44,7 +44,8 @@ static const op_setting settings[] = {
     {"south_first", OP_BOOLEAN, .help = "The file's first row is its southernmost, as in Unity."},
 };
 
-static const op_port ports[] = {{"output", OP_FIELD, "m", .help = "The raster's values."}};
+static const op_port ports[] = {
+    {"output", OP_FIELD, "m", .help = "The raster's values; no data in its voids and outside it."}};
 
 enum { OUTSIDE_IS_NO_DATA };
 

@@ -26,23 +26,10 @@ void coordinate_system_guess(reader *self)
 
 #if TERRAIN_GEOTIFF
 
-#include <geo_normalize.h>
-#include <geo_simpletags.h>
-#include <geo_tiffp.h>
-#include <geovalues.h>
-#include <proj.h>
+#include "base/maths.h"
+#include "io/geo_library.h"
 
 enum { KEY_DIRECTORY_TAG = 34735, KEY_DOUBLES_TAG, KEY_TEXT_TAG, WEB_MERCATOR = 3857 };
-
-static PJ_CONTEXT *quiet_offline_context(void)
-{
-    PJ_CONTEXT *context = proj_context_create();
-    if (context) {
-        proj_log_level(context, PJ_LOG_NONE);
-        proj_context_set_enable_network(context, false);
-    }
-    return context;
-}
 
 static void ignore_message(GTIF *keys, int level, const char *format, ...)
 {
@@ -68,22 +55,23 @@ static int key_value(geo_keys *keys, int id)
     return entry ? entry[3] : 0;
 }
 
-static double vertical_unit(geo_keys *keys, PJ_CONTEXT *context)
+static double vertical_unit(geo_keys *keys, const geo_library *geo)
 {
     double metres = 0;
     int unit = key_value(keys, VerticalUnitsGeoKey), code = key_value(keys, VerticalCSTypeGeoKey);
     if (unit) {
-        GTIFGetUOMLengthInfoEx(context, unit, NULL, &metres);
+        geo->GTIFGetUOMLengthInfoEx(geo->context, unit, NULL, &metres);
     } else if (code && code != KvUserDefined) {
         char name[16];
         snprintf(name, sizeof name, "EPSG:%d", code);
-        PJ *system = proj_create(context, name);
-        PJ *axes = system ? proj_crs_get_coordinate_system(context, system) : NULL;
-        if (axes && proj_get_type(system) == PJ_TYPE_VERTICAL_CRS) {
-            proj_cs_get_axis_info(context, axes, 0, NULL, NULL, NULL, &metres, NULL, NULL, NULL);
+        PJ *system = geo->proj_create(geo->context, name);
+        PJ *axes = system ? geo->proj_crs_get_coordinate_system(geo->context, system) : NULL;
+        if (axes && geo->proj_get_type(system) == PJ_TYPE_VERTICAL_CRS) {
+            geo->proj_cs_get_axis_info(geo->context, axes, 0, NULL, NULL, NULL, &metres, NULL, NULL,
+                                       NULL);
         }
-        proj_destroy(axes);
-        proj_destroy(system);
+        geo->proj_destroy(axes);
+        geo->proj_destroy(system);
     }
     return metres;
 }
@@ -101,28 +89,28 @@ static void forget_vertical_system(geo_keys *keys)
     }
 }
 
-static void locate_center(reader *self, PJ_CONTEXT *context, const char *definition)
+static void locate_center(reader *self, const geo_library *geo, const char *definition)
 {
     georeference *place = &self->facts.georeference;
-    PJ *projection = proj_create(context, definition);
+    PJ *projection = geo->proj_create(geo->context, definition);
     if (!projection) {
         return;
     }
     double x = place->west + place->cell_x * (double)self->facts.columns / 2;
     double y = place->north - place->cell_y * (double)self->facts.rows / 2;
-    PJ_LP center = proj_trans(projection, PJ_INV, proj_coord(x, y, 0, 0)).lp;
-    if (proj_angular_output(projection, PJ_INV) && isfinite(center.lam + center.phi)) {
+    PJ_LP center = geo->proj_trans(projection, PJ_INV, (PJ_COORD){{x, y}}).lp;
+    if (geo->proj_angular_output(projection, PJ_INV) && isfinite(center.lam + center.phi)) {
         place->has_center = true;
-        place->longitude = proj_todeg(center.lam);
-        place->latitude = proj_todeg(center.phi);
+        place->longitude = center.lam * 180 / PI;
+        place->latitude = center.phi * 180 / PI;
     }
-    proj_destroy(projection);
+    geo->proj_destroy(projection);
 }
 
-static void apply_definition(reader *self, PJ_CONTEXT *context, GTIFDefn *system)
+static void apply_definition(reader *self, const geo_library *geo, GTIFDefn *system)
 {
     georeference *place = &self->facts.georeference;
-    char *definition = GTIFGetProj4Defn(system);
+    char *definition = geo->GTIFGetProj4Defn(system);
     bool geographic = system->Model == ModelTypeGeographic;
     int code = (uint16_t)(geographic ? system->GCS : system->PCS);
     if (code && code != KvUserDefined) {
@@ -140,44 +128,43 @@ static void apply_definition(reader *self, PJ_CONTEXT *context, GTIFDefn *system
             place->metres_x = place->metres_y = system->UOMLengthInMeters;
         }
         if (definition && *definition) {
-            locate_center(self, context, definition);
+            locate_center(self, geo, definition);
         }
     }
     if (code == WEB_MERCATOR && !self->options->sized_by_caller) {
         reader_warn(self, "is in Web Mercator, which stretches distances away from the equator; "
                           "reproject it with gdalwarp for true slopes");
     }
-    GTIFFreeMemory(definition);
+    geo->GTIFFreeMemory(definition);
 }
 
-static ST_TIFF *tags_of(geo_keys *keys)
+static ST_TIFF *tags_of(geo_keys *keys, const geo_library *geo)
 {
-    ST_TIFF *tags = ST_Create();
-    ST_SetKey(tags, KEY_DIRECTORY_TAG, (int)keys->directory_count, STT_SHORT, keys->directory);
+    ST_TIFF *tags = geo->ST_Create();
+    geo->ST_SetKey(tags, KEY_DIRECTORY_TAG, (int)keys->directory_count, STT_SHORT, keys->directory);
     if (keys->double_count) {
-        ST_SetKey(tags, KEY_DOUBLES_TAG, (int)keys->double_count, STT_DOUBLE, keys->doubles);
+        geo->ST_SetKey(tags, KEY_DOUBLES_TAG, (int)keys->double_count, STT_DOUBLE, keys->doubles);
     }
     if (*keys->text) {
-        ST_SetKey(tags, KEY_TEXT_TAG, 0, STT_ASCII, keys->text);
+        geo->ST_SetKey(tags, KEY_TEXT_TAG, 0, STT_ASCII, keys->text);
     }
     return tags;
 }
 
-void coordinate_system_from_keys(reader *self)
+static void apply_keys(reader *self, const geo_library *geo)
 {
     geo_keys *keys = &self->facts.georeference.keys;
     TIFFMethod methods;
-    GTIFSetSimpleTagsMethods(&methods);
-    ST_TIFF *tags = tags_of(keys);
-    GTIF *parsed = GTIFNewWithMethodsEx(tags, &methods, ignore_message, NULL);
-    PJ_CONTEXT *context = quiet_offline_context();
+    geo->GTIFSetSimpleTagsMethods(&methods);
+    ST_TIFF *tags = tags_of(keys, geo);
+    GTIF *parsed = geo->GTIFNewWithMethodsEx(tags, &methods, ignore_message, NULL);
     GTIFDefn system;
-    if (parsed && context) {
-        GTIFAttachPROJContext(parsed, context);
-        if (GTIFGetDefn(parsed, &system)) {
-            apply_definition(self, context, &system);
+    if (parsed) {
+        geo->GTIFAttachPROJContext(parsed, geo->context);
+        if (geo->GTIFGetDefn(parsed, &system)) {
+            apply_definition(self, geo, &system);
         }
-        self->height_unit = vertical_unit(keys, context);
+        self->height_unit = vertical_unit(keys, geo);
         if (self->height_unit != 0 && self->height_unit != 1) {
             forget_vertical_system(keys);
         }
@@ -185,45 +172,63 @@ void coordinate_system_from_keys(reader *self)
         keys->directory_count = 0;
         reader_warn(self, "has damaged GeoTIFF keys, so its coordinate system is unknown");
     }
-    GTIFFree(parsed);
-    ST_Destroy(tags);
-    proj_context_destroy(context);
+    geo->GTIFFree(parsed);
+    geo->ST_Destroy(tags);
+}
+
+bool coordinate_system_from_keys(reader *self, terrain_error **error)
+{
+    geo_library geo;
+    if (!geo_library_open(&geo, error)) {
+        return false;
+    }
+    apply_keys(self, &geo);
+    geo_library_close(&geo);
+    return true;
 }
 
 // The EPSG code of a system in well-known text, or 0.
-static long identify(const char *text)
+static long identify(const char *text, const geo_library *geo)
 {
-    PJ_CONTEXT *context = quiet_offline_context();
-    PJ *system = context ? proj_create_from_wkt(context, text, NULL, NULL, NULL) : NULL;
+    PJ *system = geo->proj_create_from_wkt(geo->context, text, NULL, NULL, NULL);
     int *confidence = NULL;
     PJ_OBJ_LIST *matches =
-        system ? proj_identify(context, system, "EPSG", NULL, &confidence) : NULL;
+        system ? geo->proj_identify(geo->context, system, "EPSG", NULL, &confidence) : NULL;
     // PROJ gives 70 to a system that is the same but for its name.
-    bool matched = matches && proj_list_get_count(matches) > 0 && confidence[0] >= 70;
-    PJ *best = matched ? proj_list_get(context, matches, 0) : NULL;
-    const char *id = best ? proj_get_id_code(best, 0) : NULL;
+    bool matched = matches && geo->proj_list_get_count(matches) > 0 && confidence[0] >= 70;
+    PJ *best = matched ? geo->proj_list_get(geo->context, matches, 0) : NULL;
+    const char *id = best ? geo->proj_get_id_code(best, 0) : NULL;
     long code = id ? strtol(id, NULL, 10) : 0;
-    proj_destroy(best);
-    proj_int_list_destroy(confidence);
-    proj_list_destroy(matches);
-    proj_destroy(system);
-    proj_context_destroy(context);
+    geo->proj_destroy(best);
+    geo->proj_int_list_destroy(confidence);
+    geo->proj_list_destroy(matches);
+    geo->proj_destroy(system);
     return code < KvUserDefined ? code : 0;
 }
 
-static void use_well_known_text(reader *self, const char *text, bool projected)
+static void use_epsg_code(reader *self, long code, bool projected)
 {
-    long code = identify(text);
-    if (!code) {
-        return;
-    }
     geo_keys *keys = &self->facts.georeference.keys;
     *keys = geo_keys_wgs84(false);
     find_key(keys, GTModelTypeGeoKey)[3] = projected ? ModelTypeProjected : ModelTypeGeographic;
     uint16_t *system = find_key(keys, GeographicTypeGeoKey);
     system[0] = projected ? ProjectedCSTypeGeoKey : GeographicTypeGeoKey;
     system[3] = (uint16_t)code;
-    coordinate_system_from_keys(self);
+}
+
+// The caller has found the units already, so this may fail quietly.
+static void use_well_known_text(reader *self, const char *text, bool projected)
+{
+    geo_library geo;
+    if (!geo_library_open(&geo, NULL)) {
+        return;
+    }
+    long code = identify(text, &geo);
+    if (code) {
+        use_epsg_code(self, code, projected);
+        apply_keys(self, &geo);
+    }
+    geo_library_close(&geo);
 }
 
 #else

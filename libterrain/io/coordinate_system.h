@@ -5,7 +5,7 @@
 #include "io/reader.h"
 
 // From the georeference's GeoTIFF keys, which also give the unit of heights.
-void coordinate_system_from_keys(reader *self);
+bool coordinate_system_from_keys(reader *self, terrain_error **error);
 // From the .prj file beside the raster; false if there is none that can be understood.
 bool coordinate_system_from_prj(reader *self);
 // For a raster that states none: degrees if nothing else is plausible, with a warning.

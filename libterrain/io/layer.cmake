@@ -7,11 +7,17 @@ foreach(part GEOTIFF EXR MESH)
 endforeach()
 
 if(TERRAIN_GEOTIFF)
-  pkg_check_modules(TIFF REQUIRED IMPORTED_TARGET libtiff-4>=4.5 proj)
+  pkg_check_modules(TIFF REQUIRED IMPORTED_TARGET libtiff-4>=4.5)
+  pkg_check_modules(PROJ REQUIRED proj)
   find_path(GEOTIFF_INCLUDE geotiff.h PATH_SUFFIXES geotiff libgeotiff REQUIRED)
   find_library(GEOTIFF_LIBRARY geotiff REQUIRED)
-  target_include_directories(terrain_objects SYSTEM PRIVATE "${GEOTIFF_INCLUDE}")
-  target_link_libraries(terrain_objects PUBLIC PkgConfig::TIFF "${GEOTIFF_LIBRARY}")
+  target_include_directories(terrain_objects SYSTEM PRIVATE "${GEOTIFF_INCLUDE}" ${PROJ_INCLUDE_DIRS})
+  target_link_libraries(terrain_objects PUBLIC PkgConfig::TIFF ${CMAKE_DL_LIBS})
+  # libgeotiff is loaded on first use, by the name that linking it would have recorded.
+  file(REAL_PATH "${GEOTIFF_LIBRARY}" geotiff_file)
+  string(REGEX MATCH "libgeotiff\\.so(\\.[0-9]+)?" geotiff_soname "${geotiff_file}")
+  set_source_files_properties(io/geo_library.c PROPERTIES
+                              COMPILE_DEFINITIONS GEOTIFF_SONAME="${geotiff_soname}")
 endif()
 
 if(TERRAIN_EXR)

@@ -197,10 +197,10 @@ bool tiff_read_geo_tags(reader *self, TIFF *file, int band, terrain_error **erro
     }
     if (!self->facts.placed) {
         warn_of_sidecar(self);
-    } else if (self->facts.georeference.keys.directory_count) {
-        coordinate_system_from_keys(self);
-    } else {
+    } else if (!self->facts.georeference.keys.directory_count) {
         coordinate_system_guess(self);
+    } else if (!coordinate_system_from_keys(self, error)) {
+        return false;
     }
     read_gdal_tags(self, file, band);
     return true;

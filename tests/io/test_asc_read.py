@@ -5,16 +5,36 @@ import pytest
 
 from support.rasters import assert_imports, assert_refused, dataset, gdal_reads, hills, save
 
-CLEAN = "ncols 3\nnrows 2\nxllcorner 100\nyllcorner 200\ncellsize 2.5\nNODATA_value -9999\n1.5 2 -9999\n-4.25 5e2 6\n"
+CLEAN = """ncols 3
+nrows 2
+xllcorner 100
+yllcorner 200
+cellsize 2.5
+NODATA_value -9999
+1.5 2 -9999
+-4.25 5e2 6
+"""
 VALUES = np.array([[1.5, 2, np.nan], [-4.25, 500, 6]])
 
 
 @pytest.mark.parametrize("text", [
-    CLEAN, CLEAN.replace("\n", "\r\n"), CLEAN.replace("\n", "\r"), "\ufeff" + CLEAN, CLEAN.upper(), CLEAN.rstrip(),
-    "\n" + CLEAN.replace("\n", " \n\n"), CLEAN.replace(" ", "\t"), CLEAN.replace(" ", "\n"), CLEAN + "\x1a",
-    CLEAN.replace(".", ","), CLEAN.replace("corner", "center"), CLEAN.replace("cellsize 2.5", "dx 2\ndy 3"),
-    CLEAN.replace("-9999", "nan"), CLEAN.replace("-9999", "-3.4028234663852886e+38"),
-    CLEAN.replace("-9999", "2147483647"), CLEAN.replace("value -9999", "value -9999.000"),
+    CLEAN,
+    CLEAN.replace("\n", "\r\n"),
+    CLEAN.replace("\n", "\r"),
+    "\ufeff" + CLEAN,
+    CLEAN.upper(),
+    CLEAN.rstrip(),
+    "\n" + CLEAN.replace("\n", " \n\n"),
+    CLEAN.replace(" ", "\t"),
+    CLEAN.replace(" ", "\n"),
+    CLEAN + "\x1a",
+    CLEAN.replace(".", ","),
+    CLEAN.replace("corner", "center"),
+    CLEAN.replace("cellsize 2.5", "dx 2\ndy 3"),
+    CLEAN.replace("-9999", "nan"),
+    CLEAN.replace("-9999", "-3.4028234663852886e+38"),
+    CLEAN.replace("-9999", "2147483647"),
+    CLEAN.replace("value -9999", "value -9999.000"),
 ])
 def test_spellings(tmp_path, text):
     (tmp_path / "a.ASC").write_bytes(text.encode())
@@ -22,12 +42,17 @@ def test_spellings(tmp_path, text):
 
 
 @pytest.mark.parametrize("text,cause", [
-    (CLEAN[:-3], "5 of its 6 values"), (CLEAN + "7", "line 9: there are more values"),
-    (CLEAN.replace("5e2", "5x2"), 'line 8: expected a number: "5x2"'), (CLEAN.replace("1.5 2 ", "1.5, 2, "), "commas"),
+    (CLEAN[:-3], "5 of its 6 values"),
+    (CLEAN + "7", "line 9: there are more values"),
+    (CLEAN.replace("5e2", "5x2"), 'line 8: expected a number: "5x2"'),
+    (CLEAN.replace("1.5 2 ", "1.5, 2, "), "commas"),
     (CLEAN.replace("5e2", "1,234"), "line 8: a comma could be a decimal comma"),
-    (CLEAN.replace("cellsize", "cellsiez"), '"cellsiez"'), (CLEAN.replace("cellsize 2.5\n", ""), "needs cellsize"),
-    (CLEAN.replace("2.5", "0"), "cell size"), (CLEAN.replace("nrows", "ncols"), "repeats"),
-    (CLEAN.replace("ncols 3", "ncols 2.5"), "whole numbers"), (CLEAN.replace("ncols 3", "ncols 1e9"), "truncated"),
+    (CLEAN.replace("cellsize", "cellsiez"), '"cellsiez"'),
+    (CLEAN.replace("cellsize 2.5\n", ""), "needs cellsize"),
+    (CLEAN.replace("2.5", "0"), "cell size"),
+    (CLEAN.replace("nrows", "ncols"), "repeats"),
+    (CLEAN.replace("ncols 3", "ncols 2.5"), "whole numbers"),
+    (CLEAN.replace("ncols 3", "ncols 1e9"), "truncated"),
     (CLEAN.replace("ncols 3", "ncols 1e30"), "import_cells"),
 ])
 def test_refusals(tmp_path, text, cause):

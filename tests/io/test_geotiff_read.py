@@ -12,13 +12,31 @@ TILES = "-co TILED=YES -co BLOCKXSIZE=16 -co BLOCKYSIZE=32"
 
 
 @pytest.mark.parametrize("options", [
-    "", TILES, "-co BLOCKYSIZE=5", "-co BIGTIFF=YES", "-of COG -co BLOCKSIZE=16", "-mo AREA_OR_POINT=Point",
-    "-co COMPRESS=PACKBITS", "-co COMPRESS=ZSTD", "-co COMPRESS=LZMA", "-co COMPRESS=LERC",
-    "-co COMPRESS=DEFLATE -co PREDICTOR=2", f"-co COMPRESS=LZW -co PREDICTOR=3 {TILES}",
-    "-co ENDIANNESS=BIG", "-co ENDIANNESS=BIG -ot Int16 -co COMPRESS=LZW -co PREDICTOR=2",
+    "",
+    TILES,
+    "-co BLOCKYSIZE=5",
+    "-co BIGTIFF=YES",
+    "-of COG -co BLOCKSIZE=16",
+    "-mo AREA_OR_POINT=Point",
+    "-co COMPRESS=PACKBITS",
+    "-co COMPRESS=ZSTD",
+    "-co COMPRESS=LZMA",
+    "-co COMPRESS=LERC",
+    "-co COMPRESS=DEFLATE -co PREDICTOR=2",
+    f"-co COMPRESS=LZW -co PREDICTOR=3 {TILES}",
+    "-co ENDIANNESS=BIG",
+    "-co ENDIANNESS=BIG -ot Int16 -co COMPRESS=LZW -co PREDICTOR=2",
     "-ot Float64 -co COMPRESS=ZSTD -co PREDICTOR=3",
-    "-ot Byte -scale", "-ot Byte -scale -co COMPRESS=JPEG", "-ot UInt16", "-ot Int32", "-ot UInt32", "-ot Int64",
-    "-co NBITS=16", "-ot UInt16 -co NBITS=12", "-ot UInt32 -co NBITS=20", "-ot Byte -scale 0 3000 0 1 -co NBITS=1",
+    "-ot Byte -scale",
+    "-ot Byte -scale -co COMPRESS=JPEG",
+    "-ot UInt16",
+    "-ot Int32",
+    "-ot UInt32",
+    "-ot Int64",
+    "-co NBITS=16",
+    "-ot UInt16 -co NBITS=12",
+    "-ot UInt32 -co NBITS=20",
+    "-ot Byte -scale 0 3000 0 1 -co NBITS=1",
     "-co PROFILE=BASELINE",
 ])
 def test_layouts(tmp_path, options):
@@ -26,7 +44,8 @@ def test_layouts(tmp_path, options):
     assert_imports(path, gdal_reads(path))
 
 
-@pytest.mark.parametrize("options", ["-co INTERLEAVE=PIXEL", "-co INTERLEAVE=BAND", f"-co INTERLEAVE=BAND {TILES}"])
+@pytest.mark.parametrize("options",
+                         ["-co INTERLEAVE=PIXEL", "-co INTERLEAVE=BAND", f"-co INTERLEAVE=BAND {TILES}"])
 def test_bands(tmp_path, options):
     bands = np.stack([hills(), -hills(), hills()[::-1]])
     path = save(tmp_path / "dem.tif", bands, options)
@@ -35,8 +54,9 @@ def test_bands(tmp_path, options):
     assert_refused(path, "no channel 4", channel=4)
 
 
-@pytest.mark.parametrize("dtype,marker", [("i2", -32768), ("i2", 32767), ("u2", 65535), ("i4", -9999), ("u2", 0),
-                                          ("f4", np.nan), ("f4", -3.4e38), ("f4", -9999.9), ("f8", -1.79e308)])
+@pytest.mark.parametrize("dtype,marker", [("i2", -32768), ("i2", 32767), ("u2", 65535), ("i4", -9999),
+                                          ("u2", 0), ("f4", np.nan), ("f4", -3.4e38), ("f4", -9999.9),
+                                          ("f8", -1.79e308)])
 def test_no_data(tmp_path, dtype, marker):
     values = hills(dtype=dtype)
     expected = values.astype("f4")
@@ -57,7 +77,8 @@ def test_sparse_blocks_and_alpha(tmp_path):
     values[:32, :32] = -9999
     path = save(tmp_path / "sparse.tif", dataset(values, no_data=-9999), f"{TILES} -co SPARSE_OK=YES")
     assert_imports(path, gdal_reads(path))
-    alpha = save(tmp_path / "alpha.tif", gdal.Open(str(path)), "-ot UInt16 -a_nodata none -b 1 -b mask -co ALPHA=YES")
+    alpha = save(tmp_path / "alpha.tif", gdal.Open(str(path)),
+                 "-ot UInt16 -a_nodata none -b 1 -b mask -co ALPHA=YES")
     assert_imports(alpha, np.where(values < 0, np.nan, np.floor(values + 0.5)))
 
 

@@ -14,32 +14,42 @@ ADAM7 = [(0, 0, 8, 8), (0, 4, 8, 8), (4, 0, 8, 4), (0, 2, 4, 4), (2, 0, 4, 2), (
 
 
 def png(path, pixels, kind=GRAY, bits=16, interlaced=False, size=None, **chunks):
+
     def packed(row):
         return b"\0" + np.packbits(row.reshape(-1, 1).astype(int) >> np.arange(bits)[::-1] & 1).tobytes()
 
     passes = [pixels[y::down, x::across] for y, x, down, across in ADAM7] if interlaced else [pixels]
     header = struct.pack(">IIBBBBB", *(size or pixels.shape[1::-1]), bits, kind, 0, 0, interlaced)
     data = zlib.compress(b"".join(packed(row) for rows in passes for row in rows))
-    parts = [(name.encode() + body) for name, body in {"IHDR": header, **chunks, "IDAT": data, "IEND": b""}.items()]
+    parts = [(name.encode() + body) for name, body in {
+        "IHDR": header,
+        **chunks, "IDAT": data,
+        "IEND": b""
+    }.items()]
     path.write_bytes(b"\x89PNG\r\n\x1a\n" + b"".join(
-        struct.pack(">I", len(part) - 4) + part + struct.pack(">I", zlib.crc32(part)) for part in parts))
+        struct.pack(">I",
+                    len(part) - 4) + part + struct.pack(">I", zlib.crc32(part)) for part in parts))
     return path
 
 
 def exr(path, **channels):
     """Uncompressed scanlines, whose window does not start at the origin."""
+
     def attribute(name, kind, value):
         return f"{name}\0{kind}\0".encode() + struct.pack("<i", len(value)) + value
 
     planes = sorted(channels.items())
     rows, columns = planes[0][1].shape
     box = struct.pack("<4i", -3, 5, columns - 4, rows + 4)
-    listed = b"".join(f"{name}\0".encode() + struct.pack("<4i", plane.itemsize // 2, 0, 1, 1) for name, plane in planes)
-    header = b"v/1\x01\2\0\0\0" + b"".join(attribute(*entry) for entry in [
-        ("channels", "chlist", listed + b"\0"), ("compression", "compression", b"\0"), ("dataWindow", "box2i", box),
-        ("displayWindow", "box2i", box), ("lineOrder", "lineOrder", b"\0"),
-        ("pixelAspectRatio", "float", struct.pack("<f", 1)), ("screenWindowCenter", "v2f", bytes(8)),
-        ("screenWindowWidth", "float", struct.pack("<f", 1))]) + b"\0"
+    listed = b"".join(f"{name}\0".encode() + struct.pack("<4i", plane.itemsize // 2, 0, 1, 1)
+                      for name, plane in planes)
+    header = b"v/1\x01\2\0\0\0" + b"".join(
+        attribute(*entry)
+        for entry in [("channels", "chlist", listed + b"\0"), ("compression", "compression", b"\0"),
+                      ("dataWindow", "box2i", box), ("displayWindow", "box2i", box),
+                      ("lineOrder", "lineOrder", b"\0"), ("pixelAspectRatio", "float", struct.pack("<f", 1)),
+                      ("screenWindowCenter", "v2f",
+                       bytes(8)), ("screenWindowWidth", "float", struct.pack("<f", 1))]) + b"\0"
     lines = [b"".join(plane[row].tobytes() for _, plane in planes) for row in range(rows)]
     table = len(header) + 8 * rows + np.arange(rows, dtype="<i8") * (8 + len(lines[0]))
     path.write_bytes(header + table.tobytes() + b"".join(
@@ -47,7 +57,8 @@ def exr(path, **channels):
     return path
 
 
-@pytest.mark.parametrize("bits,interlaced", [(1, False), (2, True), (4, False), (8, True), (16, False), (16, True)])
+@pytest.mark.parametrize("bits,interlaced", [(1, False), (2, True), (4, False), (8, True), (16, False),
+                                             (16, True)])
 def test_png_gives_its_integers_whatever_the_gamma(tmp_path, bits, interlaced):
     codes = hills(dtype="u2", top=2**bits)
     path = png(tmp_path / "a.PNG", codes, bits=bits, interlaced=interlaced, gAMA=struct.pack(">I", 250000))
@@ -73,19 +84,28 @@ def test_png_transparency_is_no_data(tmp_path):
 
 def test_png_palettes_and_colours(tmp_path):
     indices = np.array([[0, 1, 2, 1]])
-    grays = png(tmp_path / "a.png", indices, PALETTE, 2, PLTE=bytes([90] * 3 + [7] * 3 + [0] * 3), tRNS=b"\xff\xff\0")
+    grays = png(tmp_path / "a.png",
+                indices,
+                PALETTE,
+                2,
+                PLTE=bytes([90] * 3 + [7] * 3 + [0] * 3),
+                tRNS=b"\xff\xff\0")
     assert_imports(grays, np.array([[90, 7, np.nan, 7]]))
     classes = png(tmp_path / "b.png", indices, PALETTE, 8, PLTE=bytes(range(9)))
     assert_imports(classes, indices, warning="palette indices")
     assert_imports(classes, indices * 3 + 1, channel=2)
-    assert_imports(png(tmp_path / "c.png", np.array([[[1, 2, 3]]]), RGB), np.array([[1]]), warning="Terrain-RGB")
+    assert_imports(png(tmp_path / "c.png", np.array([[[1, 2, 3]]]), RGB),
+                   np.array([[1]]),
+                   warning="Terrain-RGB")
 
 
 def test_heights_packed_in_colours(tmp_path):
     pixel = np.array([[[137, 219, 68]]], "u1")
     for path in png(tmp_path / "a.png", pixel, RGB, 8), save(tmp_path / "a.tif", pixel.T.copy()):
         assert_imports(path, np.array([[2523.265625]]), encoding="terrarium")
-    assert_imports(png(tmp_path / "b.png", np.array([[[1, 134, 165]]]), RGB, 8), np.array([[0.5]]), encoding="mapbox")
+    assert_imports(png(tmp_path / "b.png", np.array([[[1, 134, 165]]]), RGB, 8),
+                   np.array([[0.5]]),
+                   encoding="mapbox")
     assert_refused(png(tmp_path / "c.png", hills(dtype="u2")), "not 8-bit RGB", encoding="mapbox")
 
 
@@ -94,7 +114,8 @@ def test_exr_halves(tmp_path, compression):
     red = hills(dtype="f2")
     path = exr(tmp_path / "a.exr", R=red, G=-red, B=red * 0, A=red * 0 + 1)
     if compression:
-        subprocess.run(["exrmaketiled", "-m", "-t", "16", "32", "-z", compression, path, tmp_path / "b.exr"], check=True)
+        subprocess.run(["exrmaketiled", "-m", "-t", "16", "32", "-z", compression, path, tmp_path / "b.exr"],
+                       check=True)
         path = tmp_path / "b.exr"
     assert_imports(path, red)
     assert_imports(path, -red, channel=2)
@@ -133,11 +154,15 @@ def test_false_sizes(tmp_path):
     assert_refused(png(tmp_path / "b.png", hills(dtype="u2"), size=(900000, 900000)), "import_cells")
 
 
-@pytest.mark.parametrize("name,start,cause", [
-    ("a.tif", b"\x89PNG\r\n\x1a\n", "holds PNG"), ("a.r16", b"II*\0", "holds TIFF"), ("a.png", b"\xff\xd8\xff", "JPEG"),
-    ("N42E001.hgt", b"PK\3\4", "zip archive"), ("a.tif", b"<!DOCTYPE html>", "web page"),
-    ("a.exr", b"text", "does not start as one"), ("a.xyz", b"1 2 3", "gdal_translate"), ("a.png", b"", "is empty"),
-    ("N42E001.hgt", bytes(100), "truncated")])
+@pytest.mark.parametrize("name,start,cause", [("a.tif", b"\x89PNG\r\n\x1a\n", "holds PNG"),
+                                              ("a.r16", b"II*\0", "holds TIFF"),
+                                              ("a.png", b"\xff\xd8\xff", "JPEG"),
+                                              ("N42E001.hgt", b"PK\3\4", "zip archive"),
+                                              ("a.tif", b"<!DOCTYPE html>", "web page"),
+                                              ("a.exr", b"text", "does not start as one"),
+                                              ("a.xyz", b"1 2 3", "gdal_translate"),
+                                              ("a.png", b"", "is empty"),
+                                              ("N42E001.hgt", bytes(100), "truncated")])
 def test_mislabelled_files(tmp_path, name, start, cause):
     (tmp_path / name).write_bytes(start * 2)
     assert_refused(tmp_path / name, cause)

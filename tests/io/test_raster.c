@@ -43,9 +43,6 @@ static void key_follows_contents(void **state)
 static void prj_places_a_grid_unless_confidential(void **state)
 {
     (void)state;
-    if (!TERRAIN_GEOTIFF) {
-        skip();
-    }
     put(FOLDER "utm.prj",
         "PROJCS[\"WGS_1984_UTM_Zone_31N\",GEOGCS[\"GCS_WGS_1984\",DATUM[\"D_WGS_1984\",SPHEROID["
         "\"WGS_1984\",6378137.0,298.257223563]],PRIMEM[\"Greenwich\",0.0],UNIT[\"Degree\","

@@ -19,7 +19,8 @@ def test_reads_as_gdal_does(path):
     assert_imports(path, np.where(expected == -32768, np.nan, expected))
 
 
-@pytest.mark.parametrize("name,side,channels,dtype", [("t3d_mountain1", 256, 1, "<f4"), ("t3d_terrain1", 512, 4, "<f2")])
+@pytest.mark.parametrize("name,side,channels,dtype", [("t3d_mountain1", 256, 1, "<f4"),
+                                                      ("t3d_terrain1", 512, 4, "<f2")])
 def test_reads_as_openexr_does(tmp_path, name, side, channels, dtype):
     path, plain = SHARED / f"data/heightmap/{name}.exr", tmp_path / "plain.exr"
     if not path.exists():

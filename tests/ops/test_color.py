@@ -12,7 +12,7 @@ X, Y = positions()
 
 
 def light(code):
-    return np.where(code <= 0.04045, code / 12.92, ((code + 0.055) / 1.055) ** 2.4)
+    return np.where(code <= 0.04045, code / 12.92, ((code + 0.055) / 1.055)**2.4)
 
 
 def rgb(text):
@@ -28,7 +28,8 @@ def fields(tmp_path):
     """Turns arrays into nodes."""
     return lambda **arrays: {
         name: importing(save(tmp_path / f"{name}.tif", dataset(np.float32(values), transform=None)))
-        for name, values in arrays.items()}
+        for name, values in arrays.items()
+    }
 
 
 @pytest.mark.parametrize("green,sign", [("up", 1), ("down", -1)])
@@ -36,8 +37,16 @@ def test_normal_map_of_a_plane_with_a_void(fields, green, sign):
     x, y = positions([1000, 400])
     plane = 0.3 * x - 0.8 * y
     plane[20:23, 30] = np.nan
-    colors = render({**fields(land=plane), "a": {"op": "normal_map", "input": "@land", "green": green, "strength": 2}},
-                    size=[1000, 400])
+    colors = render(
+        {
+            **fields(land=plane), "a": {
+                "op": "normal_map",
+                "input": "@land",
+                "green": green,
+                "strength": 2
+            }
+        },
+        size=[1000, 400])
     normal = np.array([-0.6, sign * 1.6, 1]) / np.linalg.norm([0.6, 1.6, 1])
     np.testing.assert_allclose(colors, np.append(normal / 2 + 0.5, 1) + 0 * plane[..., None], atol=1e-5)
 
@@ -45,7 +54,13 @@ def test_normal_map_of_a_plane_with_a_void(fields, green, sign):
 def test_splatmap_sums_to_255_and_keeps_proportions(fields):
     weights = np.random.default_rng(2).normal(size=(8, 64, 64)).astype("f4")
     weights[:, 0] = 0
-    nodes = {**fields(**dict(zip("abcdefgh", weights))), "s": {"op": "splatmap", **{k: "@" + k for k in "abcdefgh"}}}
+    nodes = {
+        **fields(**dict(zip("abcdefgh", weights))), "s": {
+            "op": "splatmap",
+            **{k: "@" + k
+               for k in "abcdefgh"}
+        }
+    }
     codes = np.array([render(nodes, f"@s.{port}") for port in "abcdefgh"], float) * 255
     np.testing.assert_allclose(codes, np.rint(codes), atol=1e-4)
     assert (np.rint(codes).sum(0) == 255).all()
@@ -57,7 +72,8 @@ def test_splatmap_sums_to_255_and_keeps_proportions(fields):
 
 def test_splatmap_stacks():
     nodes = {"s": {"op": "splatmap", "mode": "stack", "b": 0.5, "d": 0.2}}
-    assert [round(render(nodes, f"@s.{port}", resolution=1).item() * 255) for port in "abcd"] == [102, 102, 0, 51]
+    assert [round(render(nodes, f"@s.{port}", resolution=1).item() * 255)
+            for port in "abcd"] == [102, 102, 0, 51]
 
 
 def test_channels_pack_and_unpack(fields):
@@ -72,8 +88,10 @@ def test_channels_pack_and_unpack(fields):
 def test_colorize_interpolates_light(fields):
     stops = [[-300, "#102030"], [0, "#ff8000"], [450, "#00ffff"]]
     values = np.where(Y > 480, np.nan, X)
-    expected = np.dstack([np.interp(values, [at for at, _ in stops], [light(rgb(text))[channel] for _, text in stops])
-                          for channel in range(3)])
+    expected = np.dstack([
+        np.interp(values, [at for at, _ in stops], [light(rgb(text))[channel] for _, text in stops])
+        for channel in range(3)
+    ])
     nodes = {**fields(x=values), "a": {"op": "colorize", "input": "@x", "gradient": stops}}
     np.testing.assert_allclose(light(render(nodes)[..., :3]), expected, atol=1e-5)
     nodes = {**fields(x=values / 750), "a": {**nodes["a"], "range": [-0.4, 0.6]}}
@@ -91,19 +109,30 @@ def test_colorize_terrain_changes_at_the_shore():
 def test_color_mix_modes(mode, blend):
     below, above, opacity = light(rgb("#c04020")), light(rgb("#e090ff")), 0.5 * 0x99 / 255
     color = color_of(op="color_mix", a="#c04020", b="#e090ff99", amount=0.5, mode=mode)
-    np.testing.assert_allclose(light(color), [*(below + opacity * (blend(below, above) - below)), 1], atol=1e-5)
+    np.testing.assert_allclose(light(color), [*(below + opacity * (blend(below, above) - below)), 1],
+                               atol=1e-5)
 
 
 def test_color_mix_fades_in_light_and_clear_tints_nothing():
     assert round(color_of(op="color_mix", a="#000000", b="#ffffff")[0] * 255) == 188
-    np.testing.assert_allclose(color_of(op="color_mix", a="#00ff0000", b="#ff0000"), [1, 0, 0, 0.5], atol=1e-6)
+    np.testing.assert_allclose(color_of(op="color_mix", a="#00ff0000", b="#ff0000"), [1, 0, 0, 0.5],
+                               atol=1e-6)
 
 
 def test_color_adjust():
     before = light(rgb("#806020"))
-    for settings, expected in [({}, before), ({"exposure": 1}, 2 * before), ({"hue": 120}, np.roll(before, 1)),
-                               ({"saturation": 0}, [before @ [0.2126, 0.7152, 0.0722]] * 3),
-                               ({"contrast": 2}, before**2 / 0.18), ({"exposure": 1, "mask": 0.5}, 1.5 * before)]:
+    for settings, expected in [({}, before), ({
+            "exposure": 1
+    }, 2 * before), ({
+            "hue": 120
+    }, np.roll(before, 1)), ({
+            "saturation": 0
+    }, [before @ [0.2126, 0.7152, 0.0722]] * 3), ({
+            "contrast": 2
+    }, before**2 / 0.18), ({
+            "exposure": 1,
+            "mask": 0.5
+    }, 1.5 * before)]:
         color = color_of(op="color_adjust", input="#80602080", **settings)
         np.testing.assert_allclose([*light(color[:3]), color[3]], [*expected, 128 / 255], atol=1e-5)
 
@@ -115,8 +144,16 @@ def look(colors):
 
 
 def paint(fields, land, **settings):
-    return render({**fields(land=land), "a": {"op": "biome_color", "input": "@land", "shading": 0, **settings}},
-                  size=16000)
+    return render(
+        {
+            **fields(land=land), "a": {
+                "op": "biome_color",
+                "input": "@land",
+                "shading": 0,
+                **settings
+            }
+        },
+        size=16000)
 
 
 def test_biome_color_has_belts_from_sea_to_snow(fields):
@@ -130,5 +167,6 @@ def test_biome_color_has_belts_from_sea_to_snow(fields):
 def test_biome_color_bares_cliffs_and_follows_the_climate(fields):
     cliff = look(paint(fields, 32 * X, tree_line=5e4, snow_line=6e4))
     desert, tropical = (look(paint(fields, 800 + X, preset=preset)) for preset in ("desert", "tropical"))
-    assert cliff[1] < 0.15 and 20 < desert[0] < 50 and desert[2] > 0.55 and 80 < tropical[0] < 140
+    assert cliff[1] < 0.15 and 20 < desert[0] < 50 and desert[2] > 0.55
+    assert 80 < tropical[0] < 140
     assert look(paint(fields, 800 + X, preset="desert", moisture=1))[0] > desert[0] + 15

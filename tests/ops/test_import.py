@@ -14,8 +14,12 @@ def image(tmp_path, values):
 
 
 def spacing_of(path, shape, **settings):
-    x, y = (np.frombuffer(run(path, "--select", f"@at.{axis}", nodes={"at": {"op": "position"}}, **settings).stdout,
-                          "<f4").reshape(shape) for axis in "xy")
+    x, y = (np.frombuffer(
+        run(path, "--select", f"@at.{axis}", nodes={
+            "at": {
+                "op": "position"
+            }
+        }, **settings).stdout, "<f4").reshape(shape) for axis in "xy")
     assert abs(x.mean()) + abs(y.mean()) < 0.1
     return np.ptp(x) / (shape[1] - 1), np.ptp(y) / (shape[0] - 1)
 
@@ -31,10 +35,10 @@ def geodesic_spacing(longitude, latitude, step):
 
 @pytest.mark.parametrize("name", ["a.tif", "a.asc"])
 def test_cells_in_metres_feet_and_degrees(tmp_path, name):
-    for system, transform, expected in [
-            ("EPSG:32631", (5e5, 30, 0, 4e6, 0, -20), (30, 20)),
-            ("EPSG:2232", (3e6, 10, 0, 1.7e6, 0, -10), (3.048006, 3.048006)),
-            ("EPSG:4326", (9.998, 0.001, 0, 60.002, 0, -0.001), geodesic_spacing(10, 60, 0.001))]:
+    for system, transform, expected in [("EPSG:32631", (5e5, 30, 0, 4e6, 0, -20), (30, 20)),
+                                        ("EPSG:2232", (3e6, 10, 0, 1.7e6, 0, -10), (3.048006, 3.048006)),
+                                        ("EPSG:4326", (9.998, 0.001, 0, 60.002, 0, -0.001),
+                                         geodesic_spacing(10, 60, 0.001))]:
         path = save(tmp_path / name, dataset(hills(4, 4), transform, system))
         assert spacing_of(path, (4, 4)) == pytest.approx(expected, rel=1e-5)
 
@@ -43,7 +47,9 @@ def test_slope_agrees_with_gdaldem(tmp_path):
     path = save(tmp_path / "a.tif", hills(top=200))
     slope = np.frombuffer(run(path, nodes={"slope": {"op": "slope", "input": "@dem"}}).stdout, "<f4")
     gdal.DEMProcessing(str(tmp_path / "slope.tif"), str(path), "slope")
-    np.testing.assert_allclose(slope.reshape(hills().shape)[1:-1, 1:-1], gdal_reads(tmp_path / "slope.tif")[1:-1, 1:-1], atol=0.001)
+    np.testing.assert_allclose(slope.reshape(hills().shape)[1:-1, 1:-1],
+                               gdal_reads(tmp_path / "slope.tif")[1:-1, 1:-1],
+                               atol=0.001)
 
 
 def test_degrees_with_no_system(tmp_path):
@@ -77,7 +83,10 @@ def test_rasters_line_up_by_their_coordinates(tmp_path):
 
 @pytest.mark.parametrize("layout", ["cell", "vertex"])
 def test_an_image_covers_the_world_exactly(tmp_path, layout):
-    heights = render({"a": importing(image(tmp_path, hills()))}, size=[777, 1234], resolution=[53, 37], layout=layout)
+    heights = render({"a": importing(image(tmp_path, hills()))},
+                     size=[777, 1234],
+                     resolution=[53, 37],
+                     layout=layout)
     np.testing.assert_array_equal(heights, hills())
 
 
@@ -87,20 +96,31 @@ def test_placement_and_what_lies_outside(tmp_path):
     margins = (6, 2), (4, 2)
     np.testing.assert_array_equal(render({"a": placed}, resolution=10),
                                   np.pad(values * 1.0, margins, constant_values=np.nan))
-    np.testing.assert_array_equal(render({"a": {**placed, "outside": "edge"}}, resolution=10),
-                                  np.pad(values, margins, "edge"))
-    np.testing.assert_array_equal(render({"a": placed, "b": {"op": "fallback", "a": "@a", "b": -7}}, resolution=10),
-                                  np.pad(values, margins, constant_values=-7))
+    np.testing.assert_array_equal(render({"a": {
+        **placed, "outside": "edge"
+    }}, resolution=10), np.pad(values, margins, "edge"))
+    np.testing.assert_array_equal(
+        render({
+            "a": placed,
+            "b": {
+                "op": "fallback",
+                "a": "@a",
+                "b": -7
+            }
+        }, resolution=10), np.pad(values, margins, constant_values=-7))
 
 
 def test_enlarging(tmp_path):
+
     def surface(x, y):
         return 1e-3 * x * x + 5e-4 * x * y + y
 
     path = image(tmp_path, surface(*positions(resolution=16)))
-    cubic, linear, nearest = (render({"a": importing(path, interpolation=how)}) for how in ("cubic", "linear", "nearest"))
+    cubic, linear, nearest = (render({"a": importing(path, interpolation=how)})
+                              for how in ("cubic", "linear", "nearest"))
     np.testing.assert_allclose(cubic[8:-8, 8:-8], surface(*positions())[8:-8, 8:-8], atol=1e-3)
-    np.testing.assert_allclose(linear, ndimage.zoom(gdal_reads(path), 4, order=1, grid_mode=True, mode="nearest"),
+    np.testing.assert_allclose(linear,
+                               ndimage.zoom(gdal_reads(path), 4, order=1, grid_mode=True, mode="nearest"),
                                atol=1e-3)
     np.testing.assert_array_equal(nearest, np.kron(gdal_reads(path), np.ones((4, 4))))
 
@@ -134,7 +154,13 @@ def test_fill_voids_finds_the_harmonic_surface(tmp_path):
     x, y = positions([2000, 1000], [125, 100])
     saddle = (0.3 * x - 0.1 * y + 4e-4 * (x * x - y * y)).astype("f4")
     voids = (np.hypot(x - 200, y) < 330) | (np.hypot(x + 700, y - 200) < 40)
-    nodes = {"a": importing(image(tmp_path, np.where(voids, np.nan, saddle))), "b": {"op": "fill_voids", "input": "@a"}}
+    nodes = {
+        "a": importing(image(tmp_path, np.where(voids, np.nan, saddle))),
+        "b": {
+            "op": "fill_voids",
+            "input": "@a"
+        }
+    }
     filled = render(nodes, size=[2000, 1000], resolution=[125, 100])
     np.testing.assert_array_equal(filled[~voids], saddle[~voids])
     assert np.abs(filled - saddle).max() < 0.01 * np.ptp(saddle[voids])

@@ -53,14 +53,32 @@ def importing(path, **settings):
 def run(path, *arguments, nodes=None, status=0, **settings):
     """Builds the last of `nodes`, or the import itself, on the grid of `path`."""
     nodes = {"dem": importing(path, **settings), **(nodes or {})}
-    graph = {"version": 1, "world": {"from": "@dem"}, "nodes": nodes, "outputs": {"height": "@" + list(nodes)[-1]}}
-    return terrainc("-", "--format", "f32", "-o", "-", *arguments, input=json.dumps(graph).encode(), status=status)
+    graph = {
+        "version": 1,
+        "world": {
+            "from": "@dem"
+        },
+        "nodes": nodes,
+        "outputs": {
+            "height": "@" + list(nodes)[-1]
+        }
+    }
+    return terrainc("-",
+                    "--format",
+                    "f32",
+                    "-o",
+                    "-",
+                    *arguments,
+                    input=json.dumps(graph).encode(),
+                    status=status)
 
 
 def assert_imports(path, expected, *arguments, warning=None, tolerance=0, **settings):
     done = run(path, *arguments, **settings)
-    np.testing.assert_allclose(np.frombuffer(done.stdout, "<f4").reshape(expected.shape), expected,
-                               rtol=0, atol=tolerance)
+    np.testing.assert_allclose(np.frombuffer(done.stdout, "<f4").reshape(expected.shape),
+                               expected,
+                               rtol=0,
+                               atol=tolerance)
     assert warning is None or warning in done.stderr.decode()
 
 

@@ -114,6 +114,14 @@ def test_a_huge_file_is_read_by_window(tmp_path):
     assert_imports(path, hills(300, 300), "--window", "50100,40100,300,300")
 
 
+def test_windows_cross_strips_of_a_large_file(tmp_path):
+    values = hills(1100, 2100, "i2")
+    values[600, 1500] = -32768
+    path = save(tmp_path / "large.tif", values, "-co COMPRESS=LZW -co BLOCKYSIZE=7")
+    part = values[590:620, 900:]
+    assert_imports(path, np.where(part < 0, np.nan, part), "--window", "900,590,1200,30", warning="-32768")
+
+
 def test_damage_is_named(tmp_path):
     whole = save(tmp_path / "dem.tif", hills(), "-co COMPRESS=DEFLATE").read_bytes()
     path = tmp_path / "bad.tif"

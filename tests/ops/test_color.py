@@ -160,7 +160,8 @@ def test_biome_color_has_belts_from_sea_to_snow(fields):
     land = 1500 + 4.4 * X
     colors = paint(fields, land, sea_level=0)
     sea, forest, snow = (look(colors[belt]) for belt in (land < -50, abs(land - 800) < 400, land > 3200))
-    assert 180 < sea[0] < 230 and 70 < forest[0] < 140 and forest[2] < 0.45 and snow[1] < 0.1 and snow[2] > 0.9
+    assert 180 < sea[0] < 230 and 70 < forest[0] < 140 and forest[2] < 0.45
+    assert snow[1] < 0.1 and snow[2] > 0.9
     assert look(paint(fields, land, snow_line=9000)[land > 3200])[2] < 0.7
 
 

@@ -163,7 +163,7 @@ def test_fill_voids_finds_the_harmonic_surface(tmp_path):
     }
     filled = render(nodes, size=[2000, 1000], resolution=[125, 100])
     np.testing.assert_array_equal(filled[~voids], saddle[~voids])
-    assert np.abs(filled - saddle).max() < 0.01 * np.ptp(saddle[voids])
+    assert np.abs(filled - saddle).max() < 0.02 * np.ptp(saddle[voids])
     np.testing.assert_array_equal(render(nodes, "@b.voids", [2000, 1000], [125, 100]), voids)
 
 

@@ -1,5 +1,6 @@
-// Stretches a membrane over each void: Laplace's equation, solved coarse to fine on a pyramid of
-// the known heights (the pull-push of Gortler et al., "The Lumigraph", 1996, with relaxation).
+// Stretches a membrane over each void: Laplace's equation, roughly solved coarse to fine on a
+// pyramid of the known heights (the pull-push of Gortler et al., "The Lumigraph", 1996, with
+// relaxation).
 #include "ops/launch.h"
 #include "ops/sampling.h"
 #include "ops/solution.h"

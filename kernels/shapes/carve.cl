@@ -8,10 +8,9 @@ INLINE floatN lowest_cone(TREE, const place *at, floatN ground, float slope)
     return found.stroke < 0 ? ground : found.distance * slope;
 }
 
-// A river has no `fills`.
 kernel void carve(GRID, POSITIONS, OUTPUT(result), OUTPUT(surface), FIELD(input), FIELD(bridges),
                   FIELD(keep), TREE, global const float *cuts, global const float *fills,
-                  int is_river, float depth, float slope, float reach, float spacing)
+                  float depth, float slope, float reach, float spacing)
 {
     EACH_VECTOR
     place at = place_at(POSITION_X, POSITION_Y);
@@ -27,12 +26,9 @@ kernel void carve(GRID, POSITIONS, OUTPUT(result), OUTPUT(surface), FIELD(input)
     floatN across = minN(1.0f + found.distance / radius, 1.0f);
     floatN bed = member_at_hit(tree, &found, HEIGHT) - depth * (1.0f - across * across);
 
-    floatN banks = lowest_cone(cuts, &at, ground, slope);
-    if (is_river) {
-        bed = found.distance > 0.0f ? minN(bed, ground) : bed;
-    } else {
-        banks += -lowest_cone(fills, &at, -ground, slope) - ground;
-    }
+    floatN cut = lowest_cone(cuts, &at, ground, slope);
+    floatN filled = -lowest_cone(fills, &at, -ground, slope);
+    floatN banks = cut + (filled - ground);
     floatN carved = mixN(bed, banks, smoothN(found.distance / (0.25f * radius)));
     floatN spared = maxN(smoothN(2.0f * found.distance / reach - 1.0f), LOAD(bridges));
     carved = mixN(carved, ground, minN(spared, 1.0f));

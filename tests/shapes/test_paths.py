@@ -149,10 +149,12 @@ def test_bridges_span_and_kept_ground_is_met():
 @pytest.mark.parametrize("order", [1, -1])
 def test_river_runs_downhill_from_its_higher_end(order):
     path = {"op": "path", "points": [[-450, 2], [450, 2]][::order]}
-    nodes = carving({"ground": HILLS}, path, kind="river", width=30, depth=4)
+    nodes = carving({"ground": HILLS}, path, kind="river", width=30, depth=4, smoothing=0)
     ground, carved = render({"ground": HILLS}, resolution=250), render(nodes, resolution=250)
     along, bed = ground[124, 12:238], carved[124, 12:238]
     if along[0] < along[-1]:
         along, bed = along[::-1], bed[::-1]
     assert (np.diff(along) > 0).any() and (np.diff(bed) < 0).all()
     assert_allclose(bed, np.minimum.accumulate(along) - 4, atol=0.25)
+    nodes["cut"]["smoothing"] = 80
+    assert (np.diff(vertices(nodes, "--select", "@cut.path")["z"]) < 0).all()

@@ -78,7 +78,7 @@ static void set_levels(op_call *call, shapes_builder *laid)
         course line = {laid->vertices.items + part.first, part.count, shape_is_closed(part),
                        is_pinned + part.first};
         if (is_river(call)) {
-            level_river(line);
+            laid->failed |= !level_river(line, op_number(call, "smoothing"));
         } else {
             laid->failed |= !level_road(line, grade / 100, op_number(call, "smoothing"), &miss);
         }
@@ -101,10 +101,8 @@ static void solve_carve(op_call *call)
     op_keep_strokes(call, BED_SLOT, levelled, (stroke_style){0});
     op_keep_strokes(call, CUTS_SLOT, levelled,
                     (stroke_style){.radius_per_height = -1 / bank_slope(call)});
-    if (!is_river(call)) {
-        op_keep_strokes(call, FILLS_SLOT, levelled,
-                        (stroke_style){.radius_per_height = 1 / bank_slope(call)});
-    }
+    op_keep_strokes(call, FILLS_SLOT, levelled,
+                    (stroke_style){.radius_per_height = 1 / bank_slope(call)});
     op_keep_shapes(call, PATH_PORT, &laid);
 }
 
@@ -118,7 +116,7 @@ static void run_carve(op_call *call)
               arg_positions(call), arg_field(op_output(call, "output")),
               arg_field(op_output(call, "mask")), arg_field(input), arg_field(bridges),
               arg_field(keep), arg_buffer(trees[BED_SLOT]), arg_buffer(trees[CUTS_SLOT]),
-              arg_buffer(trees[FILLS_SLOT]), arg_int(is_river(call)),
+              arg_buffer(trees[FILLS_SLOT]),
               arg_float(is_river(call) ? op_number(call, "depth") : 0), arg_float(bank_slope(call)),
               arg_setting(call, "reach"), arg_float(lattice_spacing(call->world->window.lattice)));
 }
@@ -128,12 +126,12 @@ static const op_setting settings[] = {
     {"path", OP_SHAPES, .required = true,
      .help = "Its course. Heights on it are followed instead of the ground."},
     {"kind", OP_CHOICE, OP_CHOICES("road", "river"),
-     .help = "A road is level across, and both cuts and fills. A river has a rounded bed that "
+     .help = "A road is level across. A river has a rounded bed that "
              "always falls from its higher end."},
     {"width", OP_NUMBER, "m", 0.01, 1e5, 12, .help = "Full width, where the path has none."},
     {"max_grade", OP_NUMBER, "%", 0, 1000, 10, .help = "A road's steepest rise."},
     {"smoothing", OP_NUMBER, "m", 0, 1e5, 40,
-     .help = "A road ignores bumps shorter than about this."},
+     .help = "Its level ignores bumps shorter than about this."},
     {"depth", OP_NUMBER, "m", 0, 1e4, 3, .help = "Of a river's bed below its banks."},
     {"bank_angle", OP_NUMBER, "degrees", 1, 89, 35, .help = "Slope of cuttings and embankments."},
     {"reach", OP_NUMBER, "m", 0.01, 1e6, 150,

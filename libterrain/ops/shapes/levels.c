@@ -66,24 +66,35 @@ static double grade_road(course road, double grade, double *lines)
     return miss;
 }
 
+// The smoothed heights, with room for `copies` of them in all; NULL if there is no memory.
+static double *smoothed_heights(course line, double smoothing, size_t copies)
+{
+    double *heights = malloc(copies * line.count * sizeof *heights);
+    for (size_t i = 0; heights && i < line.count; i++) {
+        heights[i] = line.vertices[i].height;
+    }
+    double length = polyline_length((polyline){line.vertices, line.count, line.closed});
+    double sigma = length > 0 ? smoothing / 2 * (double)line.count / length : 0;
+    if (heights && !series_smooth(heights, line.count, line.closed, sigma)) {
+        free(heights);
+        return NULL;
+    }
+    return heights;
+}
+
 bool level_road(course road, double grade, double smoothing, double *miss)
 {
     span_gaps(road);
-    double *lines = malloc(4 * road.count * sizeof *lines);
-    for (size_t i = 0; lines && i < road.count; i++) {
-        lines[i] = road.vertices[i].height;
+    double *lines = smoothed_heights(road, smoothing, 4);
+    if (!lines) {
+        return false;
     }
-    double length = polyline_length((polyline){road.vertices, road.count, road.closed});
-    double sigma = length > 0 ? smoothing / 2 * (double)road.count / length : 0;
-    bool has_memory = lines && series_smooth(lines, road.count, road.closed, sigma);
-    if (has_memory) {
-        *miss = fmax(*miss, grade_road(road, grade, lines));
-    }
+    *miss = fmax(*miss, grade_road(road, grade, lines));
     free(lines);
-    return has_memory;
+    return true;
 }
 
-void level_river(course river)
+bool level_river(course river, double smoothing)
 {
     span_gaps(river);
     shape_vertex *vertices = river.vertices;
@@ -99,4 +110,14 @@ void level_river(course river)
         level = fmin(level - fall, vertices[i].height);
         vertices[i].height = (float)level;
     }
+    river.closed = false;
+    double *smoothed = smoothed_heights(river, smoothing, 1);
+    if (!smoothed) {
+        return false;
+    }
+    for (size_t i = 0; i < river.count; i++) {
+        vertices[i].height = (float)smoothed[i];
+    }
+    free(smoothed);
+    return true;
 }

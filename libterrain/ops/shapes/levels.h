@@ -16,5 +16,5 @@ typedef struct {
 // made it leave a pinned height. False if there is no memory.
 bool level_road(course road, double grade, double smoothing, double *miss);
 
-// It falls all the way from its higher end, which becomes its first, and is never above the ground.
-void level_river(course river);
+// It falls all the way from its higher end, which becomes its first. False if there is no memory.
+bool level_river(course river, double smoothing);

@@ -36,3 +36,5 @@ add_library(terrain::terrain ALIAS terrain)
 add_library(terrain_internal STATIC $<TARGET_OBJECTS:terrain_objects>)
 target_link_libraries(terrain_internal PUBLIC ${dependencies})
 target_include_directories(terrain_internal PUBLIC . "${PROJECT_SOURCE_DIR}/include")
+
+include("${PROJECT_SOURCE_DIR}/cmake/Package.cmake")

@@ -173,7 +173,8 @@ static bool expand(plan *owner, task *self, terrain_error **error)
     if (take_from_cache(owner, self)) {
         return true;
     }
-    struct op_call_state state = {.driver = &noting, .user = &(expansion){owner, self}};
+    struct op_call_state state = {
+        .driver = &noting, .user = &(expansion){owner, self}, .programs = &owner->programs};
     op_call call = {.world = &owner->graph->world, .state = &state};
     task_call(self, &call);
     self->bytes = state.bytes;
@@ -260,6 +261,7 @@ void plan_free(plan *self)
     free(self->tasks.items);
     free(self->order.items);
     free(self->roots.items);
+    free(self->programs.items);
     free(self->of_node);
 }
 

@@ -49,6 +49,7 @@ typedef struct {
     LIST_OF(task *) order;
     // Some task runs on a window, not on displaced positions.
     bool has_windows;
+    program_list programs;
 
     // The planner's own: the tasks of each node, and all of them.
     task **of_node;

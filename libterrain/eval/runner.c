@@ -90,6 +90,10 @@ static void finish_reading(task *source)
 
 bool runner_run(evaluation *self, plan *tasks, double total, terrain_error **error)
 {
+    if (!device_prepare(self->device, tasks->programs.items, tasks->programs.count, self->observer,
+                        error)) {
+        return false;
+    }
     bool is_small =
         tasks->cache && total * sizeof(float) * CACHE_SHARE <= (double)cache_limit(tasks->cache);
     for (size_t i = 0; i < tasks->order.count; i++) {

@@ -20,6 +20,8 @@ typedef struct {
     const solution *(*solution_of)(const op_call *call, const node *solved);
 } op_driver;
 
+typedef LIST_OF(const char *) program_list;
+
 struct op_call_state {
     const op_driver *driver;
     void *user;
@@ -42,6 +44,8 @@ struct op_call_state {
     LIST_OF(device_buffer *) owned;
     // What the call has allocated and launched, or would have.
     double bytes, work;
+    // While planning: gains each program that would be launched.
+    program_list *programs;
 };
 
 // Keeps a reference until the call ends.

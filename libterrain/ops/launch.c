@@ -220,11 +220,25 @@ static void size_launch(device_launch *launch, const device_traits *traits, op_g
     launch->work = grid.weight * (double)grid.columns * (double)rows;
 }
 
+// Without memory a program is left out, which only delays its compilation.
+static void note_program(program_list *programs, const char *program)
+{
+    for (size_t i = 0; i < programs->count; i++) {
+        if (strcmp(programs->items[i], program) == 0) {
+            return;
+        }
+    }
+    (void)LIST_PUSH(programs, program);
+}
+
 void op_launch(op_call *call, const char *program, const char *kernel, op_grid grid,
                const op_argument *arguments, size_t count)
 {
     struct op_call_state *state = call->state;
     state->work += grid.weight * (double)grid.columns * (double)grid.rows;
+    if (state->programs) {
+        note_program(state->programs, program);
+    }
     if (!op_is_live(call) || grid.columns <= 0 || grid.rows <= 0) {
         return;
     }

@@ -32,7 +32,7 @@ const op op_select = {
 static const op_setting remap_settings[] = {
     OP_INPUT("The field to rescale."),
     {"from", OP_RANGE, .initial_json = "[0, 1]", .help = "Two values of the input."},
-    {"to", OP_RANGE, .initial_json = "[0, 1]", .help = "What those two become."},
+    {"to", OP_PAIR, .initial_json = "[0, 1]", .help = "What those two become."},
     {"clamp", OP_BOOLEAN, .help = "Keeps the result between them."},
 };
 

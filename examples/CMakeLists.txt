@@ -1,0 +1,8 @@
+if(TERRAIN_TESTS)
+  foreach(name heightmap chunks)
+    add_executable(example_${name} ${name}.c)
+    target_link_libraries(example_${name} PRIVATE terrain::terrain Threads::Threads)
+  endforeach()
+endif()
+install(DIRECTORY ./ DESTINATION ${CMAKE_INSTALL_DATADIR}/terrain/examples
+        PATTERN CMakeLists.txt EXCLUDE PATTERN "*.png" EXCLUDE)

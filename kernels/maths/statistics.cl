@@ -1,0 +1,30 @@
+#include "lib/grid.cl"
+#include "lib/maths.cl"
+
+// As in statistics.c.
+#define BINS 4096
+
+kernel void count_values(GRID, global uint *counts, FIELD(samples), global const float *extremes)
+{
+    EACH_CELL;
+    float value = VALUE_AT(samples, column, row);
+    float place = (value - extremes[0]) / (extremes[1] - extremes[0]) * BINS;
+    if (value == value) {
+        atomic_inc(counts + (place > 0.0f ? min((int)place, BINS - 1) : 0));
+    }
+}
+
+// `shares` holds the share of the world below each bin.
+kernel void rescale(GRID, OUTPUT(result), FIELD(input), float2 to, global const float *extremes,
+                    global const float *shares, int equalize)
+{
+    EACH_VECTOR;
+    float span = extremes[1] - extremes[0];
+    floatN t = span > 0.0f ? (LOAD(input) - extremes[0]) / span : LOAD(input) * 0.0f;
+    if (equalize) {
+        floatN place = clampN(t, 0.0f, 1.0f) * (float)BINS;
+        intN bin = min(to_intN(is_void(place) ? (floatN)0.0f : place), BINS - 1);
+        t = mixN(gather(shares, bin), gather(shares + 1, bin), place - to_floatN(bin));
+    }
+    STORE(result, mixN(to.x, to.y, t));
+}

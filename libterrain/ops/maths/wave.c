@@ -1,0 +1,42 @@
+#include "base/maths.h"
+#include "ops/launch.h"
+
+#include <math.h>
+
+static const op_setting settings[] = {
+    {"wavelength", OP_NUMBER, "m", 0.01, 1e8, 500, .help = "From crest to crest."},
+    {"amplitude", OP_FIELD, "m", .initial = 50, .help = "Height of a crest above 0."},
+    {"direction", OP_NUMBER, "degrees", -360, 360, 90, .help = "The bearing across the crests."},
+    {"phase", OP_FIELD,
+     .help = "Shifts the crests back, in wavelengths. Noise here makes them wander."},
+    {"shape", OP_CHOICE, OP_CHOICES("sine", "triangle", "sawtooth", "square"),
+     .help = "Its profile."},
+};
+
+// Whole turns overflow away, so the phase is as precise far out as at the origin. The rate is split
+// in two 32.32 numbers, of turns a metre and of 2^-32 of those.
+static op_argument turns_a_metre(double share, double wavelength)
+{
+    double scaled = share / wavelength * COORDINATES_PER_METRE;
+    return arg_long2((int64_t)floor(scaled), coordinate_from_metres(scaled - floor(scaled)));
+}
+
+static void wave_run(op_call *call)
+{
+    double direction = op_number(call, "direction");
+    double wavelength = op_number(call, "wavelength");
+    OP_LAUNCH(call, "maths/patterns", "wave", weighing(each_vector(call->domain.window), 4),
+              arg_positions(call), arg_field(op_output(call, "output")),
+              turns_a_metre(sin_degrees(direction), wavelength),
+              turns_a_metre(cos_degrees(direction), wavelength), arg_setting(call, "amplitude"),
+              arg_setting(call, "phase"), arg_setting(call, "shape"));
+}
+
+const op op_wave = {
+    .name = "wave",
+    .summary = "Regular parallel waves.",
+    .frozen = true,
+    .revision = 1,
+    OP_SETTINGS(settings),
+    .run = wave_run,
+};

@@ -1,0 +1,106 @@
+#include "base/maths.h"
+#include "ops/launch.h"
+
+#include <math.h>
+
+enum { STAGE_MOVE = 1 };
+enum { MIRROR_X = 1, MIRROR_Y };
+
+static const op_setting settings[] = {
+    OP_INPUT("The field to move."),
+    {"offset", OP_POSITION, "m", .initial_json = "[0, 0]",
+     .help = "How far it moves east and north, last of all."},
+    {"rotation", OP_NUMBER, "degrees", -360, 360, 0, .help = "Clockwise turn about the centre."},
+    {"scale", OP_PAIR, NULL, 0.001, 1000, .initial_json = "1",
+     .help = "Stretches it from the centre. Heights stay as they are."},
+    {"mirror", OP_CHOICE, OP_CHOICES("none", "x", "y"),
+     .help = "x swaps east and west, and y north and south, first of all."},
+    {"center", OP_POSITION, "m", .initial_json = "[0, 0]",
+     .help = "The point that it is mirrored, scaled and turned about."},
+};
+
+// From a sample's place relative to `target` to the input's relative to `source`. The matrix is in
+// 32.32 fixed point, like coordinates.
+typedef struct {
+    coordinate matrix[2][2];
+    coordinate target[2], source[2];
+} inverse_map;
+
+static inverse_map inverse_of(const op_call *call)
+{
+    const double *scale = node_value_of(call->node, "scale")->numbers;
+    const double *center = node_value_of(call->node, "center")->numbers;
+    const double *offset = node_value_of(call->node, "offset")->numbers;
+    double sine = sin_degrees(op_number(call, "rotation"));
+    double cosine = cos_degrees(op_number(call, "rotation"));
+    double unturn[2][2] = {{cosine, -sine}, {sine, cosine}};
+    inverse_map map;
+    for (int axis = 0; axis < 2; axis++) {
+        double factor = (op_integer(call, "mirror") == MIRROR_X + axis ? -1 : 1) / scale[axis];
+        map.matrix[axis][0] = coordinate_from_metres(unturn[axis][0] * factor);
+        map.matrix[axis][1] = coordinate_from_metres(unturn[axis][1] * factor);
+        map.source[axis] = coordinate_from_metres(center[axis]);
+        map.target[axis] = coordinate_from_metres(center[axis] + offset[axis]);
+    }
+    return map;
+}
+
+static bounds mapped_bounds(inverse_map map, bounds area)
+{
+    double xs[] = {coordinate_to_metres(area.west), coordinate_to_metres(area.east)};
+    double ys[] = {coordinate_to_metres(area.south), coordinate_to_metres(area.north)};
+    double low[] = {INFINITY, INFINITY};
+    double high[] = {-INFINITY, -INFINITY};
+    for (int i = 0; i < 8; i++) {
+        int axis = i % 2;
+        double at = coordinate_to_metres(map.source[axis]) +
+                    coordinate_to_metres(map.matrix[axis][0]) *
+                        (xs[i / 2 % 2] - coordinate_to_metres(map.target[0])) +
+                    coordinate_to_metres(map.matrix[axis][1]) *
+                        (ys[i / 4] - coordinate_to_metres(map.target[1]));
+        low[axis] = fmin(low[axis], at);
+        high[axis] = fmax(high[axis], at);
+    }
+    bounds box = {coordinate_from_metres(low[0]), coordinate_from_metres(low[1]),
+                  coordinate_from_metres(high[0]), coordinate_from_metres(high[1])};
+    return bounds_are_finite(area) ? bounds_grow(box, 1e-3) : area;
+}
+
+// An input that is shrunk is computed as coarsely as it will be seen.
+static coordinate scaled_step(coordinate step, double scale)
+{
+    double metres =
+        fmin(fmax(coordinate_to_metres(step) / scale, FINEST_SPACING), COARSEST_SPACING);
+    return scale == 1 ? step : coordinate_from_metres(metres);
+}
+
+static void transform_run(op_call *call)
+{
+    inverse_map map = inverse_of(call);
+    if (call->stage == STAGE_MOVE) {
+        OP_LAUNCH(call, "space/moves", "transform_positions",
+                  weighing(each_vector(call->domain.window), 5), arg_positions(call),
+                  arg_field(op_positions_output(call)),
+                  arg_long4(map.matrix[0][0], map.matrix[0][1], map.matrix[1][0], map.matrix[1][1]),
+                  arg_long4(map.target[0], map.target[1], map.source[0], map.source[1]));
+        return;
+    }
+    const double *scale = node_value_of(call->node, "scale")->numbers;
+    domain moved = op_displaced(call, STAGE_MOVE, mapped_bounds(map, call->domain.bounds));
+    moved.window.lattice.step_x = scaled_step(moved.window.lattice.step_x, scale[0]);
+    moved.window.lattice.step_y = scaled_step(moved.window.lattice.step_y, scale[1]);
+    field samples = op_input_at(call, "input", moved);
+    samples.window = call->domain.window;
+    op_give(call, "output", samples);
+}
+
+const op op_transform = {
+    .name = "transform",
+    .summary = "Moves, turns, scales and mirrors a field.",
+    .revision = 1,
+    OP_SETTINGS(settings),
+    .run = transform_run,
+    .sample =
+        "{\"nodes\": {\"hills\": {\"op\": \"noise\"}, \"sample\": {\"op\": \"transform\", "
+        "\"input\": \"@hills\", \"rotation\": 30, \"scale\": [0.3, 1.5], \"offset\": [100, 50]}}}",
+};

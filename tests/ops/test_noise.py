@@ -1,0 +1,93 @@
+"""Noise against its stated ranges, spectra and geometry."""
+
+import numpy as np
+import pytest
+from scipy import ndimage, spatial
+from support.terrain import render
+
+BASES = ["perlin", "simplex", "value"]
+
+
+def noise(size=8000, resolution=256, world=None, op="noise", **settings):
+    return render({"n": {"op": op, **settings}}, size=size, resolution=resolution, **world or {})
+
+
+def peak_wavelength(heights, size):
+    power = np.abs(np.fft.fft2(heights - heights.mean())) ** 2
+    cycles = np.fft.fftfreq(len(heights), size / len(heights))
+    return power.sum() / (power * np.hypot(*np.meshgrid(cycles, cycles))).sum()
+
+
+@pytest.mark.parametrize("basis", BASES)
+def test_fbm_spans_about_its_amplitude(basis):
+    heights = noise(basis=basis, wavelength=200, amplitude=100)
+    assert abs(heights.mean()) < 3 and 20 < heights.std() < 30 and 65 < np.abs(heights).max() < 115
+
+
+@pytest.mark.parametrize("fractal", ["ridged", "billow", "pingpong"])
+def test_other_fractals_run_from_zero_to_the_amplitude(fractal):
+    heights = noise(fractal=fractal, wavelength=300, amplitude=100)
+    assert 0 <= heights.min() < 15 and 70 < heights.max() <= 100.001
+
+
+@pytest.mark.parametrize("basis", BASES)
+def test_features_scale_with_the_wavelength(basis):
+    short, long = (peak_wavelength(noise(basis=basis, wavelength=w, octaves=1), 8000) for w in (150, 300))
+    assert long / short == pytest.approx(2, rel=0.12)
+
+
+@pytest.mark.parametrize("basis", BASES)
+def test_ten_thousand_kilometres_out_is_as_smooth_as_the_origin(basis):
+    near, far = (noise(64, basis=basis, wavelength=4, octaves=2, world={"center": [at, -at]}) for at in (0, 1e7))
+    for order in (1, 2):
+        for axis in (0, 1):
+            assert np.diff(far, order, axis).std() == pytest.approx(np.diff(near, order, axis).std(), rel=0.12)
+
+
+@pytest.mark.parametrize("basis", BASES)
+def test_a_period_repeats_without_a_seam(basis):
+    heights = noise(2048, basis=basis, wavelength=300, octaves=2, period=[1024, 512])
+    assert np.array_equal(heights[:, :128], heights[:, 128:]) and np.array_equal(heights[:64], heights[64:128])
+    for axis in (0, 1):
+        roughness = np.abs(np.diff(heights, 2, axis)).mean(1 - axis)
+        assert roughness.max() < 3 * np.median(roughness)
+
+
+def test_seeds_are_unrelated():
+    first, second = (noise(wavelength=100, seed=seed).ravel() for seed in (1, 2))
+    assert abs(np.corrcoef(first, second)[0, 1]) < 0.05
+
+
+def test_voronoi_measures_distances_to_its_points():
+    nodes = {"v": {"op": "voronoi", "wavelength": 32, "amplitude": 32}}
+    f1, f2, edge, cell = (render(nodes, f"@v.{port}", 256, 256) for port in ("f1", "f2", "edge", "cell"))
+    points = np.argwhere((f1 == ndimage.minimum_filter(f1, 3)) & (f1 < 0.75))
+    inner = np.s_[64:-64, 64:-64]
+    distances, nearest = spatial.cKDTree(points).query(np.moveaxis(np.indices(f1.shape), 0, -1)[inner], 2)
+    assert np.abs(f1[inner] - distances[..., 0]).max() < 0.75
+    assert np.abs(f2[inner] - distances[..., 1]).max() < 0.75
+    border = ndimage.maximum_filter(cell, 2) != ndimage.minimum_filter(cell, 2)
+    assert np.abs(edge - ndimage.distance_transform_edt(~border))[inner].max() < 1.5
+    clear = edge[inner] > 2
+    assert np.array_equal(cell[inner][clear], cell[tuple(points[nearest[..., 0][clear]].T)])
+
+
+def test_undamped_noise_is_fbm_and_damping_smooths_it():
+    shared = {"wavelength": 2000, "amplitude": 400, "octaves": 6}
+    plain = noise(**shared)
+    assert np.allclose(noise(op="damped_noise", damping=0, bend=0, **shared), plain, atol=1e-3)
+    assert ndimage.laplace(noise(op="damped_noise", damping=3, **shared)).std() < 0.7 * ndimage.laplace(plain).std()
+
+
+def test_gabor_waves_have_their_length_and_direction():
+    heights = noise(op="gabor", wavelength=250, direction=90, spread=0)
+    assert peak_wavelength(heights, 8000) == pytest.approx(250, rel=0.1)
+    assert np.diff(heights, axis=1).std() > 4 * np.diff(heights, axis=0).std()
+
+
+def test_white_noise_is_uniform_and_level_within_a_cell():
+    values = noise(512, op="white_noise", cell=4)
+    assert np.array_equal(values[::2, ::2], values[1::2, 1::2])
+    cells = values[::2, ::2]
+    assert np.abs(np.sort(cells.ravel()) - np.linspace(0, 1, cells.size)).max() < 0.02
+    assert abs(np.corrcoef(cells[1:].ravel(), cells[:-1].ravel())[0, 1]) < 0.03

@@ -45,7 +45,7 @@ kernel void smooth_rows(GRID, OUTPUT(smooth), FIELD(sums))
     }
 }
 
-kernel void lift(GRID, OUTPUT(heights), FIELD(smooth), FIELD(ground), float sea)
+kernel void lift(GRID, OUTPUT(heights), FIELD(smooth), FIELD(ground), FIELD(water), float sea)
 {
     EACH_VECTOR;
     int block = row / BLOCK;
@@ -54,5 +54,8 @@ kernel void lift(GRID, OUTPUT(heights), FIELD(smooth), FIELD(ground), float sea)
         weights.x * LOAD_AT(smooth, column, block ? block - 1 : 0) +
         weights.y * LOAD_AT(smooth, column, block) +
         weights.z * LOAD_AT(smooth, column, (block + 1) * BLOCK < ROWS ? block + 1 : block);
-    STORE(heights, keep_coast(LOAD(heights) + 1.0f * loss, LOAD(ground), sea));
+    // Lifting a stream's bed would dam it, and lifting the shore would leave a step.
+    loss *= 200.0f / (200.0f + minN(LOAD(water), 1024.0f));
+    loss = minN(loss, 0.05f * (LOAD(heights) - sea));
+    STORE(heights, keep_coast(LOAD(heights) + loss, LOAD(ground), sea));
 }

@@ -8,11 +8,12 @@ kernel void grade_sediment(GRID, OUTPUT(rise), OUTPUT(low), FIELD(heights), FIEL
                            FIELD(relief), FIELD(strength), FIELD(deposition), float cell, float sea)
 {
     EACH_VECTOR;
-    floatN size = powN(maxN(LOAD(area) * cell * cell, 0.3f), 0.35f);
+    floatN size = powN(maxN(LOAD(area) * cell * cell, 0.3f), 0.33f);
     floatN amount = 2.0f * unit(LOAD(deposition)) * unit(LOAD(strength));
     floatN scale = positive(LOAD(relief));
-    STORE(rise, 0.025f * amount * scale * cell / size);
-    floatN depth = scale * (0.007f * amount * size - 0.02f / (size * size));
+    STORE(rise, 0.012f * amount * scale * cell / size);
+    // Rills carry all that they get, so their surface lies under the rock.
+    floatN depth = scale * (0.006f * amount * size - 0.024f / (size * size));
     STORE(low, LOAD(heights) + minN(depth, LOAD(heights) - sea));
 }
 
@@ -31,7 +32,9 @@ kernel void smooth_surface(GRID, OUTPUT(smooth), FIELD(surface))
 kernel void bury(GRID, OUTPUT(heights), FIELD(rock), FIELD(surface), FIELD(ground), float sea)
 {
     EACH_VECTOR;
-    floatN buried = LOAD(surface) > LOAD(rock) ? LOAD(surface) : LOAD(rock);
+    // Sediment thins out towards the shore.
+    floatN top = minN(LOAD(surface), LOAD(rock) + (LOAD(ground) - sea));
+    floatN buried = top > LOAD(rock) ? top : LOAD(rock);
     STORE(heights, keep_coast(buried, LOAD(ground), sea));
 }
 

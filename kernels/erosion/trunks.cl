@@ -1,6 +1,9 @@
-// The coarsest level: rivers take the graded profile slope = steepness / sqrt(area), which a range
-// reaches when erosion balances uplift. Steepness follows the height of the input.
+// The coarsest level: rivers take the graded profile slope = steepness / area^CONCAVITY,
+// which a range reaches when erosion balances uplift. Steepness follows the height of the input.
 #include "erosion/lib/rock.cl"
+
+// Above that of real rivers, because the finer levels and the sediment straighten the profile.
+#define CONCAVITY 0.65f
 
 // Pits that are deep enough to hold a lake.
 kernel void find_sinks(GRID, OUTPUT(sinks), FIELD(ground), FIELD(filled), float least_depth)
@@ -36,14 +39,15 @@ kernel void grade_rivers(GRID, OUTPUT(rise), OUTPUT(low), OUTPUT(high), INTEGERS
     floatN cells = maxN(LOAD(area), 0.05f);
     floatN above = LOAD(relief);
     floatN softness = softness_of(LOAD(hardness)) * maxN(strength_of(LOAD(strength)), 1.0f);
-    floatN steepness = 0.27f * (above + 0.2f * (span.y - span.x)) *
+    floatN steepness = 0.28f * (above + 0.1f * (span.y - span.x)) *
                        exp2N(0.5f * rock_noise(seed + 1, column, row, 4.0f));
-    STORE(rise, link * minN(steepness / sqrt(cells * softness), 0.8f * talus));
+    STORE(rise, link * minN(steepness * powN(cells, -CONCAVITY) / sqrt(softness), 0.8f * talus));
 
     // Large rivers leave the border at the lowest level, as if they had come from beyond it.
-    floatN mouth = !is_inner(grid, column, row) ? above * 30.0f / (cells + 30.0f) : above;
-    floatN peak = above * (1.15f + 0.04f * rock_noise(seed, column, row, 4.0f));
-    floatN top = minN(span.x + (step == 0 ? mouth : peak), span.y);
+    floatN mouth = !is_inner(grid, column, row) ? above * 15.0f / (cells + 15.0f) : above;
+    // Ridges may stand a little above the input, since finer levels wear them down.
+    floatN peak = above * (1.3f + 0.1f * rock_noise(seed, column, row, 4.0f));
+    floatN top = span.x + (step == 0 ? mouth : peak);
     STORE(low, step == 0 ? top : (floatN)span.x);
     STORE(high, top);
 }

@@ -5,6 +5,9 @@
 // Streams larger than this, in cells, belong to a coarser level and cut no faster here.
 #define LARGEST_STREAM 256.0f
 
+// Without this, gullies would favour the axes over the diagonals.
+#define PREFERENCE(k) ((k) % 2 ? 1.0f : 1.25f)
+
 // The water that leaves a cell for each unit of squared drop.
 kernel void share_water(GRID, OUTPUT(shares), FIELD(heights), FIELD(water), float4 nearness)
 {
@@ -13,7 +16,7 @@ kernel void share_water(GRID, OUTPUT(shares), FIELD(heights), FIELD(water), floa
     floatN total = 0.0f;
     EACH_NEIGHBOUR (k) {
         floatN drop = positive(h[CENTRE] - h[k]) * OF_LINK(nearness, k);
-        total = fma(drop, drop, total);
+        total = fma(drop * PREFERENCE(k), drop, total);
     }
     floatN amount = minN(positive(LOAD(water)), 4 * LARGEST_STREAM);
     STORE(shares, total > 1e-16f ? amount / total : (floatN)0.0f);
@@ -27,23 +30,25 @@ kernel void wear(GRID, OUTPUT(worn), OUTPUT(water), FIELD(heights), FIELD(shares
     AROUND(share, shares);
     floatN holds = LOAD(steepest) * cell;
     floatN area = positive(LOAD(rain));
-    floatN fall = 0.0f;
+    floatN squares = 0.0f;
     floatN slide = 0.0f;
     floatN bend = 0.0f;
     EACH_NEIGHBOUR (k) {
         floatN climb = (h[k] - h[CENTRE]) * OF_LINK(nearness, k);
         floatN up = positive(climb);
         floatN down = positive(-climb);
-        area = fma(up * up, share[k], area);
-        fall = down > fall ? down : fall;
+        area = fma(up * PREFERENCE(k) * up, share[k], area);
+        squares = fma(down, down, squares);
         slide += positive(up - holds) - positive(down - holds);
         bend += (up - down) * OF_LINK(nearness, k);
     }
+    // On a plane this is the slope whichever way it faces, unlike the steepest of eight drops.
+    floatN fall = sqrt(0.5f * squares);
     floatN rate = LOAD(erodibility);
     floatN power = rate * sqrt(minN(area, LARGEST_STREAM));
-    floatN creep = minN(0.25f * rate, 0.05f) * 16.0f / (16.0f + area);
+    floatN creep = minN(0.15f * rate, 0.05f) * 16.0f / (16.0f + area);
     // The shortest link sets how much a step may change and stay stable.
-    floatN change = creep * bend + 0.12f * slide - fall * power / (1.0f + power);
+    floatN change = creep * bend + 0.05f * slide - fall * power / (1.0f + power);
     STORE(worn, h[CENTRE] + nearness.w * change);
     STORE(water, area);
 }

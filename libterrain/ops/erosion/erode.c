@@ -62,8 +62,8 @@ static erosion_level open_level(const erosion *run, pyramid levels, int number)
 {
     op_call *call = run->call;
     window area = window_grow(pyramid_window(levels, number), MARGIN, MARGIN);
-    erosion_level level = {area,
-                           call->node->seed + 0x9e3779b9U * (uint32_t)(levels.coarsest - number)};
+    int depth = levels.coarsest - number;
+    erosion_level level = {area, call->node->seed + 0x9e3779b9U * (uint32_t)depth, depth};
     level.input = op_input_on(call, "input", area);
     level.strength = op_input_on(call, "strength", area);
     level.hardness = op_input_on(call, "hardness", area);
@@ -183,7 +183,7 @@ const op op_erode = {
     .solve = solve,
     .solved_window = solved_window,
     .solve_bytes = 64,
-    .solve_work = 600,
+    .solve_work = 500,
     .sample =
         "{\"nodes\": {\"hills\": {\"op\": \"noise\", \"wavelength\": 2000, \"amplitude\": 300},"
         " \"sample\": {\"op\": \"erode\", \"input\": \"@hills\"}}}",

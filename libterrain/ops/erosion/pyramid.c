@@ -8,6 +8,7 @@ enum {
     FEWEST_CELLS = 8,
     MOST_CELLS = 512,
     CELLS_PER_VALLEY = 8,
+    REFERENCE_CELLS = 1024,
 };
 
 // A level serves a spacing this much finer than its own, so that 1025 samples cost no more than
@@ -24,10 +25,9 @@ static window reference_window(const world *place)
     bounds edges = place->bounds;
     coordinate width = edges.east - edges.west;
     coordinate height = edges.north - edges.south;
-    coordinate step = greater(width, height) / USUAL_CELLS;
-    // Fine enough for the last row to end near the world's edge, and exact for any usual size.
-    step /= 16;
+    coordinate step = greater(width, height) / REFERENCE_CELLS;
     lattice grid = {edges.west + step / 2, edges.north - step / 2, step, step};
+    // The step is rounded down, which must not add a row.
     return (window){grid, 0, 0, greater(divide_up(width - step / 64, step), 1),
                     greater(divide_up(height - step / 64, step), 1)};
 }

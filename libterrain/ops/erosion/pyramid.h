@@ -30,6 +30,8 @@ typedef struct {
     // The world and a margin, which hides what happens at the border.
     window area;
     uint32_t seed;
+    // Levels above it.
+    int depth;
     field input, strength, hardness, rain;
     // The input with its uplift, and no lower than the sea.
     field ground;

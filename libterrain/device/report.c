@@ -76,9 +76,9 @@ static json_t *drivers_json(void)
 static json_t *environment_json(void)
 {
     static const char *const names[] = {
-        "TERRAIN_DEVICE",  "TERRAIN_LANES",       "TERRAIN_PROBE",  "TERRAIN_PROBE_SECONDS",
-        "OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH",  "POCL_CACHE_DIR", "POCL_DEVICES",
-        "RUSTICL_ENABLE",  "CUDA_VISIBLE_DEVICES"};
+        "TERRAIN_DEVICE",  "TERRAIN_LANES",     "TERRAIN_PROBE",       "TERRAIN_PROBE_SECONDS",
+        "OCL_ICD_VENDORS", "OCL_ICD_FILENAMES", "OPENCL_VENDOR_PATH",  "POCL_CACHE_DIR",
+        "POCL_DEVICES",    "RUSTICL_ENABLE",    "CUDA_VISIBLE_DEVICES"};
     json_t *environment = json_object();
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (host_variable(names[i])) {

@@ -41,6 +41,29 @@ static void add_file(vendor_list *vendors, const char *folder, const char *name)
     fclose(file);
 }
 
+static bool is_listed(const vendor_list *vendors, const char *library)
+{
+    for (size_t i = 0; i < vendors->count; i++) {
+        if (strcmp(vendors->items[i].library, library) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void add_libraries(vendor_list *vendors, const char *variable)
+{
+    const char *names = host_variable(variable);
+    for (int place = 1; names && *names && vendors->count < MOST_VENDORS; place++) {
+        int length = (int)strcspn(names, ":");
+        vendor *entry = &vendors->items[vendors->count];
+        snprintf(entry->file, VENDOR_TEXT, "%s, entry %d", variable, place);
+        snprintf(entry->library, VENDOR_TEXT, "%.*s", length, names);
+        vendors->count += length && !is_listed(vendors, entry->library);
+        names += length + (names[length] == ':');
+    }
+}
+
 void vendors_read(vendor_list *vendors)
 {
     const char *folder = host_variable("OPENCL_VENDOR_PATH");
@@ -59,10 +82,9 @@ void vendors_read(vendor_list *vendors)
     } else if (chosen && is_vendor_file(chosen)) {
         add_file(vendors, access(chosen, F_OK) == 0 ? "" : folder, chosen);
     } else if (chosen) {
-        snprintf(vendors->items[0].file, VENDOR_TEXT, "OCL_ICD_VENDORS");
-        snprintf(vendors->items[0].library, VENDOR_TEXT, "%s", chosen);
-        vendors->count = 1;
+        add_libraries(vendors, "OCL_ICD_VENDORS");
     }
+    add_libraries(vendors, "OCL_ICD_FILENAMES");
 }
 
 static hash add_file_state(hash so_far, const char *path)

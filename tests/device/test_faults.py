@@ -29,7 +29,8 @@ class Machine:
         self.vendors.mkdir()
         (self.vendors / "faulty.icd").write_text(f"{BUILD}/lib/libfaulty_driver.so\n")
         self.log = folder / "log"
-        self.env = {name: value for name, value in os.environ.items() if not name.startswith("TERRAIN_")}
+        self.env = {name: value for name, value in os.environ.items()
+                    if not name.startswith(("TERRAIN_", "OCL_ICD_"))}
         self.env.update(OCL_ICD_VENDORS=self.vendors, TERRAIN_CACHE_DIR=folder / "cache", FAULTY_LOG=self.log,
                         FAULTY_REAL=POCL.read_text().strip(), FAULTY_DEVICES="good")
 
@@ -155,6 +156,13 @@ def test_the_fastest_exact_device_wins(machine):
         assert machine.devices("--device", name)["inexact"]["chosen"]
     machine.build("--device", "absent", status=2)
     assert "device 1 is slow+boastful" in machine.said
+
+
+def test_a_loader_that_cuts_its_list_of_drivers(machine):
+    names = f"libfirst.so:{BUILD}/lib/libfaulty_driver.so"
+    report = json.loads(machine.has("good", OCL_ICD_FILENAMES=names).run("doctor", "--json"))
+    assert report["usable"] and report["environment"]["OCL_ICD_FILENAMES"] == names
+    assert report["drivers"]["OCL_ICD_FILENAMES, entry 1"] == "libfirst.so"
 
 
 def test_no_driver(machine):

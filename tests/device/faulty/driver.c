@@ -151,6 +151,17 @@ static void add_devices(const char *names)
     }
 }
 
+// As CUDA 13's loader does. False if that has hidden this driver, the second on the list.
+static bool cut_driver_names(void)
+{
+    char *names = getenv("OCL_ICD_FILENAMES");
+    char *colon = names ? strchr(names, ':') : NULL;
+    if (colon) {
+        *colon = '\0';
+    }
+    return !names || colon;
+}
+
 static cl_int platform_ids(cl_uint room, cl_platform_id *ids, cl_uint *count)
 {
     const char *death = getenv("FAULTY_LISTING");
@@ -162,7 +173,7 @@ static cl_int platform_ids(cl_uint room, cl_platform_id *ids, cl_uint *count)
         override_calls(&platform_table);
         platform_table.clGetPlatformInfo = platform_info;
         platform_table.clGetDeviceIDs = device_ids;
-        add_devices(getenv("FAULTY_DEVICES"));
+        add_devices(cut_driver_names() ? getenv("FAULTY_DEVICES") : "");
     }
     if (ids && room) {
         *ids = (cl_platform_id)&platform;

@@ -28,8 +28,8 @@ kernel void start_trunks(GRID, OUTPUT(heights), OUTPUT(relief), FIELD(filled), f
 }
 
 kernel void grade_rivers(GRID, OUTPUT(rise), OUTPUT(low), OUTPUT(high), INTEGERS(receivers),
-                         FIELD(area), FIELD(relief), FIELD(strength), FIELD(hardness), float2 span,
-                         float4 lengths, float talus, uint seed)
+                         FIELD(area), FIELD(relief), FIELD(lakes), FIELD(strength), FIELD(hardness),
+                         float2 span, float4 lengths, float talus, uint seed)
 {
     EACH_VECTOR;
     intN step = LOAD_INTEGERS(receivers) - (INDEX(receivers, column, row) + LANE_INDEX);
@@ -48,7 +48,8 @@ kernel void grade_rivers(GRID, OUTPUT(rise), OUTPUT(low), OUTPUT(high), INTEGERS
     // Ridges may stand a little above the input, since finer levels wear them down.
     floatN peak = above * (1.3f + 0.1f * rock_noise(seed, column, row, 4.0f));
     floatN top = span.x + (step == 0 ? mouth : peak);
-    STORE(low, step == 0 ? top : (floatN)span.x);
+    // No river may cut into a lake's catchment below its water, or it would drain the lake.
+    STORE(low, step == 0 ? top : maxN(span.x, minN(LOAD(lakes), minN(span.x + above, top))));
     STORE(high, top);
 }
 

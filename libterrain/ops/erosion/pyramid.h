@@ -22,8 +22,10 @@ typedef struct {
     double sea;
     // The tangent of the talus angle.
     double talus;
-    // On the coarsest level: the pits that stay lakes, and the height of the land above the lowest.
-    field sinks, relief;
+    // The rest are on the coarsest level. The height of the land above the lowest.
+    field relief;
+    // The pits that stay lakes, and the level of the lake that each cell drains to.
+    field sinks, lakes;
 } erosion;
 
 typedef struct {
@@ -43,7 +45,7 @@ typedef struct {
 // Where water leaves the level, besides its border.
 field level_outlets(const erosion *run, const erosion_level *level);
 
-// Gives the coarsest level its heights and water, and `run` its sinks and relief.
+// Gives the coarsest level its heights and water, and `run` its fields.
 void carve_trunks(erosion *run, erosion_level *level);
 
 // Cuts valleys a few cells wide into the level's heights, keeping the broad shape of `target`.

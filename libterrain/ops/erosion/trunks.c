@@ -23,12 +23,21 @@ field level_outlets(const erosion *run, const erosion_level *level)
     return outlets;
 }
 
-static field filled_ground(const erosion *run, const erosion_level *level)
+static void find_lakes(erosion *run, const erosion_level *level, double least_depth)
 {
+    op_call *call = run->call;
+    window area = level->area;
     field filled;
     drainage_options options = {level_outlets(run, level), .filled = &filled};
-    drainage_route(run->call, level->ground, options);
-    return filled;
+    field receivers = drainage_route(call, level->ground, options);
+    run->sinks = op_scratch(call, area);
+    OP_LAUNCH(call, program, "find_sinks", each_vector(area), arg_field(run->sinks),
+              arg_field(level->ground), arg_field(filled), arg_float(least_depth));
+    field low = op_scratch(call, area);
+    field high = op_scratch(call, area);
+    OP_LAUNCH(call, "hydrology/water", "mark_lakes", each_vector(area), arg_field(low),
+              arg_field(high), arg_field(level->ground), arg_field(filled), arg_float(least_depth));
+    run->lakes = drainage_climb(call, receivers, field_constant(area, 0), low, high);
 }
 
 static op_argument arg_link_lengths(window area)
@@ -52,9 +61,9 @@ static void grade(const erosion *run, erosion_level *level, drainage_options opt
     field high = op_scratch(call, area);
     OP_LAUNCH(call, program, "grade_rivers", each_vector(area), arg_field(rise), arg_field(low),
               arg_field(high), arg_field(receivers), arg_field(level->water),
-              arg_field(run->relief), arg_field(level->strength), arg_field(level->hardness), span,
-              arg_link_lengths(area), arg_float(run->talus * sqrt(cell_area(area))),
-              arg_uint(level->seed));
+              arg_field(run->relief), arg_field(run->lakes), arg_field(level->strength),
+              arg_field(level->hardness), span, arg_link_lengths(area),
+              arg_float(run->talus * sqrt(cell_area(area))), arg_uint(level->seed));
     field graded = drainage_climb(call, receivers, rise, low, high);
     OP_LAUNCH(call, program, "approach", each_vector(area), arg_field(level->heights),
               arg_field(graded));
@@ -74,19 +83,18 @@ void carve_trunks(erosion *run, erosion_level *level)
     op_argument span = arg_float2(lowest, highest);
 
     run->sinks = field_constant(area, 0);
-    field filled = filled_ground(run, level);
+    run->lakes = field_constant(area, -INFINITY);
     if (op_integer(call, "keep_lakes")) {
-        run->sinks = op_scratch(call, area);
-        OP_LAUNCH(call, program, "find_sinks", each_vector(area), arg_field(run->sinks),
-                  arg_field(level->ground), arg_field(filled),
-                  arg_float(SHALLOWEST_LAKE * (highest - lowest)));
-        filled = filled_ground(run, level);
+        find_lakes(run, level, SHALLOWEST_LAKE * (highest - lowest));
     }
+    field filled;
+    drainage_options options = {level_outlets(run, level), .filled = &filled};
+    drainage_route(call, level->ground, options);
     level->heights = op_scratch(call, area);
     run->relief = op_scratch(call, area);
     OP_LAUNCH(call, program, "start_trunks", each_vector(area), arg_field(level->heights),
               arg_field(run->relief), arg_field(filled), span, arg_uint(level->seed));
-    drainage_options options = {level_outlets(run, level), .is_random = true};
+    options = (drainage_options){options.outlets, .is_random = true};
     for (int left = ROUNDS; left > 0; left--) {
         options.seed = level->seed + 16 + (uint32_t)greater(left, SETTLING_ROUNDS);
         grade(run, level, options, span);

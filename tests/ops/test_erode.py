@@ -1,0 +1,119 @@
+"""erode: what it promises to keep, and the statistics of river-cut land."""
+
+import numpy as np
+import pytest
+from scipy import ndimage
+
+from support.terrain import positions, render
+
+SIZE = 16000
+HILLS = {"noise": {"op": "noise", "wavelength": 6000, "amplitude": 900, "octaves": 9},
+         "ground": {"op": "add", "a": "@noise", "b": 100}}
+
+
+def formula(text, **inputs):
+    return {"op": "expression", "formula": text, **inputs}
+
+
+def erode(select="@worn", nodes=HILLS, after=None, size=SIZE, resolution=128, **settings):
+    worn = {"worn": {"op": "erode", "input": "@ground", **settings}}
+    return render({**nodes, **worn, **(after or {})}, select, size, resolution).astype(float)
+
+
+def slopes(heights, cell):
+    return (ndimage.sobel(heights, 1) + 1j * ndimage.sobel(heights, 0))[1:-1, 1:-1] / (8 * cell)
+
+
+@pytest.mark.parametrize("resolution", [128, 101])
+@pytest.mark.parametrize("setting", ["strength", "mask"])
+def test_zero_changes_no_bit(setting, resolution):
+    before = erode("@ground", resolution=resolution)
+    np.testing.assert_array_equal(erode(resolution=resolution, **{setting: 0}), before)
+
+
+def test_every_cell_drains_and_no_rain_is_lost():
+    assert not erode("@filled.depth", after={"filled": {"op": "fill", "input": "@worn"}}).any()
+    cells = np.rint(erode("@worn.flow") / (SIZE / 128)**2)
+    assert cells.sum() - cells[1:-1, 1:-1].sum() == 128**2
+
+
+def test_wear_and_sediment_account_for_the_change():
+    change = erode() - erode("@ground")
+    wear, sediment = erode("@worn.wear"), erode("@worn.sediment")
+    assert (wear > 0).mean() > 0.5
+    np.testing.assert_allclose(change[wear > 0], (sediment - wear)[wear > 0], atol=0.01)
+
+
+def test_the_coast_and_the_sea_floor_stay():
+    before, after = erode("@ground"), erode(sea_level=0)
+    assert 0.1 < (before <= 0).mean() < 0.9
+    np.testing.assert_array_equal(after[before <= 0], before[before <= 0])
+    assert (after[before > 0.01] > 0).all()
+
+
+def test_voids_stay_put():
+    nodes = {**HILLS, "whole": HILLS["ground"],
+             "ground": formula("a + 0 * sqrt(x * x + y * y - 4e6)", a="@whole")}
+    voids = np.isnan(erode("@ground", nodes))
+    assert voids.any()
+    for port in ("@worn", "@worn.flow", "@worn.wear", "@worn.sediment"):
+        np.testing.assert_array_equal(np.isnan(erode(port, nodes)), voids)
+
+
+def test_a_preview_shows_the_same_valleys():
+    preview, full = erode(resolution=256), erode(resolution=512)
+    assert (full.reshape(256, 2, 256, 2).mean((1, 3)) - preview).std() < 0.07 * preview.std()
+
+
+def test_rivers_flatten_as_they_grow():
+    heights, cells = erode(resolution=256), erode("@worn.flow", resolution=256) / (SIZE / 256)**2
+    fall = heights - ndimage.minimum_filter(heights, 3)
+    areas = 2.0**np.arange(4, 11)
+    medians = [np.median(fall[(cells >= area) & (cells < 2 * area)]) for area in areas]
+    assert 0.3 < -np.polyfit(np.log(areas), np.log(medians), 1)[0] < 0.8
+
+
+def test_a_cone_erodes_alike_in_every_direction():
+    nodes = {"ground": formula("3000 - 0.4 * sqrt(x * x + y * y)")}
+    gradient = slopes(erode(nodes=nodes, resolution=256, sea_level=0), SIZE / 256)
+    gradient = gradient[np.hypot(*positions(SIZE, 256))[1:-1, 1:-1] < 7000]
+    for folds in (4, 8):
+        assert abs(np.average(np.exp(1j * folds * np.angle(gradient)), weights=abs(gradient))) < 0.05
+
+
+@pytest.mark.parametrize("setting, values, port", [("hardness", (0.9, 0.5, 0.2), "wear"),
+                                                   ("rain", (0.3, 1, 4), "wear"),
+                                                   ("strength", (0.3, 1, 3), "wear"),
+                                                   ("deposition", (0, 0.5, 1), "sediment")])
+def test_settings_act_as_they_say(setting, values, port):
+    less, usual, more = (erode("@worn." + port, **{setting: value}).mean() for value in values)
+    assert 1.1 * less < usual < more / 1.1
+
+
+def test_uplift_grows_a_range_from_a_plain():
+    nodes = {"ground": {"op": "constant", "value": 50},
+             "dome": formula("max(0, 1500 - (x * x + y * y) / 24000)")}
+    heights, dome = erode(nodes=nodes, uplift="@dome"), erode("@dome", nodes)
+    assert 1000 < heights.max() < 1800
+    assert np.median(heights[dome == 0]) == pytest.approx(50, abs=5)
+    assert heights[(dome > 900) & (dome < 1000)].std() > 100
+
+
+def test_a_crater_can_keep_its_lake():
+    nodes = {"ground": formula("1500 - 0.4 * abs(sqrt(x * x + y * y) - 3000)")}
+    after = {"filled": {"op": "fill", "input": "@worn"}}
+    assert erode("@filled.depth", nodes, after, keep_lakes=True)[64, 64] > 100
+    assert erode("@filled.depth", nodes, after)[64, 64] == 0
+
+
+def test_oblong_worlds_and_cells_show_the_same_land():
+    square, oblong = (erode(size=[SIZE, SIZE / 2], resolution=[256, rows]) for rows in (128, 64))
+    assert (square.reshape(64, 2, 256).mean(1) - oblong).std() < 0.03 * oblong.std()
+
+
+def test_the_algorithms_for_a_gpu_give_the_same_bits(monkeypatch):
+    nodes = {**HILLS, "wet": formula("1 + x / 16000")}
+    monkeypatch.setenv("TERRAIN_LANES", "1")
+    scalar = erode(nodes=nodes, resolution=256, rain="@wet", sea_level=-200)
+    monkeypatch.delenv("TERRAIN_LANES")
+    np.testing.assert_array_equal(erode(nodes=nodes, resolution=256, rain="@wet", sea_level=-200), scalar)

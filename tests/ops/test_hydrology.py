@@ -1,0 +1,226 @@
+"""fill, flow and their relatives against Priority-Flood, brute force and geometry."""
+
+import heapq
+import json
+import math
+import os
+
+import numpy as np
+import pytest
+from osgeo import gdal, osr
+from scipy import ndimage
+
+from support.terrain import SHARED, terrainc
+
+CELL = 10
+STEPS = [(dy, dx) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dy or dx]
+EIGHT = np.ones((3, 3), bool)
+
+
+@pytest.fixture(params=["native", "1"])
+def run(request, tmp_path):
+    """Runs one node on arrays. One lane takes the algorithms that a GPU takes."""
+    def save(name, values):
+        rows, columns = values.shape
+        path = str(tmp_path / f"{name}.tif")
+        file = gdal.GetDriverByName("GTiff").Create(path, columns, rows, 1, gdal.GDT_Float32)
+        file.SetGeoTransform([500000, CELL, 0, 5000000, 0, -CELL])
+        system = osr.SpatialReference()
+        system.ImportFromEPSG(32632)
+        file.SetSpatialRef(system)
+        file.WriteArray(values)
+        return {"op": "import", "file": path}
+
+    def run_node(op, heights, port="output", **settings):
+        arrays = {name: value for name, value in settings.items() if isinstance(value, np.ndarray)}
+        nodes = {name: save(name, values) for name, values in {"input": heights, **arrays}.items()}
+        nodes["node"] = {"op": op, **settings, **{name: "@" + name for name in nodes}}
+        graph = {"version": 1, "world": {"from": "@input"}, "nodes": nodes,
+                 "outputs": {"out": "@node." + port}}
+        lanes = {} if request.param == "native" else {"TERRAIN_LANES": request.param}
+        done = terrainc("-", "--format", "geojson" if port == "paths" else "f32", "-o", "-",
+                        input=json.dumps(graph).encode(), env={**os.environ, **lanes})
+        if port == "paths":
+            return json.loads(done.stdout)
+        return np.frombuffer(done.stdout, "<f4").reshape(heights.shape)
+    return run_node
+
+
+def outlets_of(heights):
+    return ndimage.binary_dilation(np.isnan(heights), EIGHT, border_value=1) & ~np.isnan(heights)
+
+
+def priority_flood(heights):
+    level = heights.copy()
+    seen = outlets_of(heights) | np.isnan(heights)
+    heap = sorted((level[y, x], y, x) for y, x in np.argwhere(outlets_of(heights)))
+    while heap:
+        height, y, x = heapq.heappop(heap)
+        for dy, dx in STEPS:
+            at = y + dy, x + dx
+            if 0 <= at[0] < level.shape[0] and 0 <= at[1] < level.shape[1] and not seen[at]:
+                seen[at] = True
+                level[at] = max(level[at], height)
+                heapq.heappush(heap, (level[at], *at))
+    return level
+
+
+def radius(side):
+    return np.hypot(*(np.mgrid[:side, :side] - (side - 1) / 2))
+
+
+def spiral(side=61):
+    """A corridor one cell wide that falls all the way to its inner end."""
+    heights = np.full((side, side), 9000.0)
+    y, x, dy, dx, height = 1, 0, 0, 1, 5000
+    for length in [side - 2] + [n for n in range(side - 3, 0, -2) for _ in range(2)]:
+        for _ in range(length):
+            heights[y, x] = height = height - 1
+            y, x = y + dy, x + dx
+        dy, dx = dx, -dy
+    return heights
+
+
+def hills(shape=(150, 70), seed=1):
+    return 400 * ndimage.gaussian_filter(np.random.default_rng(seed).normal(size=shape), 3)
+
+
+def maps():
+    random = np.random.default_rng(5)
+    return {
+        "random": random.normal(size=(140, 67)),
+        "tied": random.integers(0, 4, (45, 131)),
+        "terraced": np.round(hills() / 10) + 0.0,
+        "voids": np.where(hills(seed=2) > 55, np.nan, hills()),
+        "spiral": spiral(),
+        "nested bowls": np.cos(radius(65)) * 5 + radius(65) / 3,
+        "constant": np.full((20, 33), 7),
+        "two rows": random.normal(size=(2, 3)),
+    }
+
+
+MAPS = {name: heights.astype("f4") for name, heights in maps().items()}
+each_map = pytest.mark.parametrize("heights", MAPS.values(), ids=MAPS.keys())
+
+
+@each_map
+def test_fill_equals_priority_flood(run, heights):
+    np.testing.assert_array_equal(run("fill", heights), priority_flood(heights))
+
+
+@each_map
+def test_all_rain_reaches_the_outlets(run, heights):
+    cells = run("flow", heights).astype(float) / CELL**2
+    assert cells[outlets_of(heights)].sum() == np.isfinite(heights).sum()
+    np.testing.assert_array_equal(np.isnan(cells), np.isnan(heights))
+
+
+def test_a_real_dem(run):
+    path = SHARED / "data/dem/N42E001.hgt"
+    if not path.exists():
+        pytest.skip("no DEM")
+    heights = np.fromfile(path, ">i2").reshape(1201, 1201)[300:500, 300:500].astype("f4")
+    heights[heights == -32768] = np.nan
+    np.testing.assert_array_equal(run("fill", heights), priority_flood(heights))
+    assert run("flow", heights)[outlets_of(heights)].sum(dtype=float) == np.isfinite(heights).sum() * CELL**2
+
+
+def test_filling_twice_changes_nothing(run):
+    assert not run("fill", run("fill", MAPS["random"]), "depth").any()
+
+
+def test_a_bowl_holds_the_volume_of_a_paraboloid(run):
+    bowl = np.minimum(0.001 * (CELL * radius(101))**2, 200)
+    assert run("fill", bowl, "depth").sum() * CELL**2 == pytest.approx(math.pi * 200**2 / 0.002, rel=0.002)
+
+
+@pytest.mark.parametrize("name", ["random", "voids", "spiral"])
+def test_breaching_drains_by_lowering_alone(run, name):
+    heights = MAPS[name]
+    cut = run("fill", heights, method="breach")
+    np.testing.assert_array_equal(priority_flood(cut), cut)
+    assert not (cut > heights).any()
+    assert np.nanmin(cut) > np.nanmin(heights) - 0.5
+
+
+def test_area_grows_by_a_cell_a_row_on_a_plane(run):
+    plane = -np.mgrid[:140, :20][0].astype("f4")
+    np.testing.assert_array_equal(run("flow", plane)[1:, 5], np.arange(1, 140) * CELL**2)
+
+
+@pytest.mark.parametrize("directions", ["single", "multiple"])
+def test_uneven_rain_is_conserved(run, directions):
+    heights = MAPS["voids"]
+    rain = np.random.default_rng(2).uniform(0, 3, heights.shape).astype("f4")
+    area = run("flow", heights, rain=rain, directions=directions)
+    assert area[outlets_of(heights)].sum(dtype=float) / CELL**2 == pytest.approx(
+        rain[np.isfinite(heights)].sum(dtype=float), rel=1e-5)
+
+
+def test_multiple_directions_spread_evenly_down_a_cone(run):
+    distance = radius(81)
+    ring = (distance > 25) & (distance < 35)
+    per_distance = run("flow", -distance, directions="multiple")[ring] / distance[ring]
+    assert per_distance.std() < 0.1 * per_distance.mean()
+
+
+def test_wetness_on_a_plane(run):
+    plane = -2.0 * np.mgrid[:30, :101][0]
+    expected = np.log(np.arange(1, 29) * CELL / 0.2)
+    np.testing.assert_allclose(run("wetness", plane)[1:-1, 50], expected, atol=1e-4)
+
+
+def test_watersheds_and_order_equal_brute_force(run):
+    heights = (hills() / 20 - 8 * np.mgrid[:150, :70][0] + 6 * abs(np.arange(70) - 35.3)).astype("f4")
+    outlets, order, donors, receiver = outlets_of(heights), np.ones(heights.shape), {}, {}
+    for y, x in zip(*np.unravel_index(np.argsort(-heights, axis=None), heights.shape)):
+        above = sorted(donors.get((y, x), []), reverse=True) + [0, 0]
+        order[y, x] = max(above[0], above[1] + 1)
+        if not outlets[y, x]:
+            dy, dx = max(STEPS, key=lambda s: (heights[y, x] - heights[y + s[0], x + s[1]]) / math.hypot(*s))
+            receiver[y, x] = y + dy, x + dx
+            donors.setdefault(receiver[y, x], []).append(order[y, x])
+    np.testing.assert_array_equal(run("watersheds", heights, "order"), order)
+    assert order.max() >= 3
+    names = run("watersheds", heights)
+    assert all(names[cell] == names[below] for cell, below in receiver.items())
+    assert len(np.unique(names)) == outlets.sum()
+
+
+def test_lakes_stand_level_below_their_spill(run):
+    heights = MAPS["voids"]
+    expected = np.maximum(heights, priority_flood(heights) - 2)
+    np.testing.assert_array_equal(run("lakes", heights, drop=2), expected)
+
+
+def test_the_shore_follows_the_waterline(run):
+    bowl = np.minimum(radius(61), 25)
+    nearness = np.clip(1 - abs(bowl - 15) / 4, 0, 1)
+    error = run("lakes", bowl, "shore", drop=10, shore=4) - nearness**2 * (3 - 2 * nearness)
+    # The cells by which the lake would overflow drain away from it.
+    assert (abs(error) > 1e-5).sum() <= 4
+
+
+def test_the_sea_floods_from_the_edge_only(run):
+    heights = hills().astype("f4")
+    low = heights < -10
+    reached = ndimage.binary_propagation(low & outlets_of(heights), EIGHT, low)
+    assert (low & ~reached).any()
+    np.testing.assert_array_equal(run("sea", heights, "mask", level=-10), reached)
+
+
+def test_rivers_run_down_to_the_sea_and_widen(run):
+    island = (hills((121, 121)) / 3 + 250 - 5 * radius(121)).astype("f4")
+    settings = {"sea_level": 0, "catchment": 40 * CELL**2, "width": 8}
+    wet = run("rivers", island, "mask", **settings) > 0.5
+    assert 0.02 < wet.mean() < 0.3
+    assert not (wet & ~ndimage.binary_propagation(island <= 0, EIGHT, wet | (island <= 0))).any()
+    cut = run("rivers", island, **settings)
+    assert (cut <= island).all()
+    lines = run("rivers", island, "paths", **settings)["features"]
+    assert len(lines) > 10
+    for line in lines:
+        x, y, level = np.transpose(line["geometry"]["coordinates"])
+        bed = cut[((5000000 - y) // CELL).astype(int), ((x - 500000) // CELL).astype(int)]
+        assert (np.diff(level) <= 0).all() and (np.diff(bed) <= 0).all()
+        assert level[0] - bed[0] < level[-1] - bed[-1]

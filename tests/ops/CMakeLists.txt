@@ -1,3 +1,11 @@
-# The pinned hashes again, with the scalar code that a GPU runs.
+# The pinned hashes again: with the scalar code that a GPU runs, and on a simulator that reports
+# any access out of bounds.
 add_test(NAME ops_one_lane COMMAND test_ops_generic --pins)
 set_tests_properties(ops_one_lane PROPERTIES ENVIRONMENT TERRAIN_LANES=1 TIMEOUT 900 COST 100)
+
+find_program(OCLGRIND oclgrind)
+if(OCLGRIND AND NOT TERRAIN_SANITIZE)
+  add_test(NAME ops_oclgrind COMMAND ${OCLGRIND} $<TARGET_FILE:test_ops_generic> --pins)
+  set_tests_properties(ops_oclgrind PROPERTIES TIMEOUT 900 COST 100
+                       FAIL_REGULAR_EXPRESSION "Invalid (read|write|memory)|OCLGRIND FATAL|divergence")
+endif()

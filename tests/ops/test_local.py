@@ -61,6 +61,8 @@ def pillar(radius, height, **talus):
 
 def test_a_pillar_falls_into_a_round_cone_of_the_same_volume():
     nodes = pillar(12, 300, angle=35, distance=250)
+    # One pass leaves a stump of so thin a needle.
+    nodes["settled"] = {**nodes["scree"], "input": "@scree", "distance": 64}
     before, after = (render(nodes, select, 256, 128).astype(float) for select in ("@pillar", "height"))
     assert after.sum() == pytest.approx(before.sum(), rel=1e-5)
     slope = np.tan(np.radians(35))

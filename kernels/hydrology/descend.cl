@@ -34,6 +34,15 @@ kernel void descend(GRID, INTEGERS(receivers), INTEGERS(basins), FIELD(heights),
         }
     }
     intN self = INDEX(receivers, column, row) + LANE_INDEX;
+    // On a flat, a scrambled order of the cells stands in for height, which leaves fewer pits.
+    uintN first = hash_mix(as_uintN(self));
+    EACH_NEIGHBOUR (k) {
+        intN towards = SOUTH_OF(k) * PITCH(receivers) + EAST_OF(k);
+        uintN rank = hash_mix(as_uintN(self + towards));
+        intN is_first = (total == 0.0f) & (h[k] == h[CENTRE]) & (rank < first);
+        step = is_first ? towards : step;
+        first = is_first ? rank : first;
+    }
     STORE_INTEGERS(receivers, is_outlet ? self : self + step);
     STORE_INTEGERS(basins, is_outlet ? (intN)0 : self + step);
 }

@@ -1,6 +1,7 @@
 // One round of Boruvka's algorithm over basins, each named by one of its cells: every basin joins
 // the one beyond its lowest pass. Basin 0 has reached an outlet. Heights are ordered integers.
 #include "hydrology/lib/cells.cl"
+#include "lib/hash.cl"
 
 #define NONE INT_MAX
 
@@ -27,42 +28,44 @@ INLINE intN is_in_grid(GRID, int column)
     return column + LANE_INDEX < COLUMNS;
 }
 
-INLINE int ordered_height(float height)
+// Most vectors lie within one basin.
+INLINE intN of_basins(global const int *values, intN basin)
 {
-    return as_int(height) ^ ((as_int(height) >> 31) & 0x7fffffff);
+    int lanes[LANES];
+    store_lanes(basin, lanes);
+    if (!lane_bits(basin != lanes[0])) {
+        return values[lanes[0]];
+    }
+    return as_intN(gather((global const float *)values, basin));
 }
 
 // A name for the link between two neighbours that is the same from both ends and unlike any
 // other's. It is scrambled, so that rivers wander over flats instead of following rows.
-INLINE int link_name(int cell, int k, int pitch)
+INLINE intN link_name(intN cell, int k, int pitch)
 {
-    int first = k < CENTRE ? cell + SOUTH_OF(k) * pitch + EAST_OF(k) : cell;
-    uint name = (uint)first * 4 + (k < CENTRE ? 3 - k : k - 5);
-    name = (name ^ (name >> 15)) * 0x2c1b3c6du;
-    name = (name ^ (name >> 12)) * 0x297a2d39u;
-    return as_int(name ^ (name >> 15));
+    intN first = cell + (k < CENTRE ? SOUTH_OF(k) * pitch + EAST_OF(k) : 0);
+    return as_intN(hash_mix(as_uintN(first) * 4 + (uint)(k < CENTRE ? 3 - k : k - 5)));
 }
 
-// The first-named link that leaves the cell's basin no higher than `pass`, and where it leads.
-INLINE int first_link(FIELD(heights), INTEGERS(basins), int cell, int column, int row, int pass,
-                      int *beyond)
+// Lowers `least` of each masked cell's basin to the cell's value. Neighbours mostly share a basin,
+// and can then share an atomic.
+INLINE void lower_basins(global int *least, INTEGERS(basins), global const int *values, intN mask,
+                         int column, int row)
 {
-    int first = NONE;
-    EACH_NEIGHBOUR (k) {
-        int other = cell + SOUTH_OF(k) * PITCH(basins) + EAST_OF(k);
-        int name = link_name(cell, k, PITCH(basins));
-        float height = VALUE_AT(heights, column + EAST_OF(k), row + SOUTH_OF(k));
-        bool is_better =
-            (basins[other] != basins[cell]) & (ordered_height(height) <= pass) & (name <= first);
-        first = is_better ? name : first;
-        *beyond = is_better ? other : *beyond;
+    int held = 0;
+    int lowest = NONE;
+    EACH_CELL_WHERE (mask, basins) {
+        if (held && basins[cell] != held) {
+            atomic_min(least + held, lowest);
+            lowest = NONE;
+        }
+        held = basins[cell];
+        lowest = values[cell] < lowest ? values[cell] : lowest;
     }
-    return first;
+    if (held) {
+        atomic_min(least + held, lowest);
+    }
 }
-
-#define FIRST_LINK(beyond)                                                                         \
-    first_link(PASS(heights), PASS(basins), cell, cell - INDEX(basins, 0, row), row, offers[cell], \
-               beyond)
 
 kernel void start_merging(GRID, INTEGERS(passes), INTEGERS(links))
 {
@@ -89,24 +92,12 @@ kernel void offer_passes(GRID, INTEGERS(offers), INTEGERS(passes), INTEGERS(basi
         offer = offer > own ? offer : own;
     }
     STORE_INTEGERS(offers, is_closed ? offer : (intN)NONE);
-    // Neighbours mostly share a basin, and can then share an atomic.
-    int held = 0;
-    int lowest = NONE;
-    EACH_CELL_WHERE (is_closed &(offer != NONE), basins) {
-        if (held && basins[cell] != held) {
-            atomic_min(passes + held, lowest);
-            lowest = NONE;
-        }
-        held = basins[cell];
-        lowest = offers[cell] < lowest ? offers[cell] : lowest;
-    }
-    if (held) {
-        atomic_min(passes + held, lowest);
-    }
+    lower_basins(passes, PASS(basins), offers, is_closed & (offer != NONE), column, row);
 }
 
-// Withdraws the offers that lost, and picks one link among those that tied.
-kernel void choose_links(GRID, INTEGERS(links), INTEGERS(offers), INTEGERS(passes),
+// Withdraws the offers that lost, and picks the first-named link among those that tied. Each cell
+// that is still in the running notes its own first link, and the neighbour that it leads to.
+kernel void choose_links(GRID, INTEGERS(links), INTEGERS(names), INTEGERS(offers), INTEGERS(passes),
                          INTEGERS(basins), FIELD(heights))
 {
     EACH_VECTOR;
@@ -114,27 +105,39 @@ kernel void choose_links(GRID, INTEGERS(links), INTEGERS(offers), INTEGERS(passe
     if (!lane_bits(offer != NONE)) {
         return;
     }
-    intN basin = offer != NONE ? LOAD_INTEGERS(basins) : (intN)0;
-    offer = offer == as_intN(gather((global const float *)passes, basin)) ? offer : (intN)NONE;
-    STORE_INTEGERS(offers, offer);
-    EACH_CELL_WHERE (offer != NONE, basins) {
-        int beyond = 0;
-        atomic_min(links + basins[cell], FIRST_LINK(&beyond));
+    intN basin = is_in_grid(grid, column) ? LOAD_INTEGERS(basins) : (intN)0;
+    intN is_lowest = (offer != NONE) & (offer == of_basins(passes, basin));
+    intN beyond = NONE;
+    if (lane_bits(is_lowest)) {
+        AROUND(others, basins);
+        AROUND(h, heights);
+        intN self = INDEX(basins, column, row) + LANE_INDEX;
+        intN first = NONE;
+        EACH_NEIGHBOUR (k) {
+            intN name = link_name(self, k, PITCH(basins));
+            intN is_better = is_lowest & (as_intN(others[k]) != basin) &
+                             (ordered(as_intN(h[k])) <= offer) & (name <= first);
+            first = is_better ? name : first;
+            beyond = is_better ? self + (SOUTH_OF(k) * PITCH(basins) + EAST_OF(k)) : beyond;
+        }
+        STORE_INTEGERS(names, first);
+        lower_basins(links, PASS(basins), names, is_lowest, column, row);
     }
+    STORE_INTEGERS(offers, beyond);
 }
 
 // One cell of each basin owns its link. It turns round the path from there down to the basin's
 // pit, so that the pit drains over the pass (Cordonnier, Bovy and Braun 2019).
 kernel void cross_passes(GRID, INTEGERS(parents), INTEGERS(receivers), INTEGERS(links),
-                         INTEGERS(offers), INTEGERS(basins), FIELD(heights))
+                         INTEGERS(names), INTEGERS(beyonds), INTEGERS(basins))
 {
     EACH_VECTOR;
-    EACH_CELL_WHERE (LOAD_INTEGERS(offers) != NONE, basins) {
+    EACH_CELL_WHERE (LOAD_INTEGERS(beyonds) != NONE, basins) {
         int basin = basins[cell];
-        int beyond = 0;
-        if (FIRST_LINK(&beyond) != links[basin]) {
+        if (names[cell] != links[basin]) {
             continue;
         }
+        int beyond = beyonds[cell];
         // Of two basins that chose each other, the first stays as it is.
         int other = basins[beyond];
         bool stays = basin < other && links[other] == links[basin];
@@ -179,12 +182,12 @@ kernel void join_basins(GRID, INTEGERS(basins), OUTPUT(filled), global int *unfi
         return;
     }
     if (PITCH(filled)) {
-        floatN spill = as_floatN(ordered(as_intN(gather((global const float *)spills, basin))));
+        floatN spill = as_floatN(ordered(of_basins(spills, basin)));
         STORE(filled, is_closed ? maxN(LOAD(filled), spill) : LOAD(filled));
     }
     for (intN before = 0; lane_bits(basin != before);) {
         before = basin;
-        basin = basin != 0 ? as_intN(gather((global const float *)ancestors, basin)) : basin;
+        basin = basin != 0 ? of_basins(ancestors, basin) : basin;
     }
     STORE_INTEGERS(basins, basin);
     if (lane_bits(basin != 0)) {

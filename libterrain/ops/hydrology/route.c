@@ -66,7 +66,9 @@ static void merge_basins(op_call *call, field receivers, field basins, field hei
     field links = op_scratch(call, area);
     field parents = op_scratch(call, area);
     field ancestors = op_scratch(call, area);
+    // These are needed only while the others are not.
     field spills = offers;
+    field names = ancestors;
     device_buffer *flag = op_buffer(call, sizeof(int32_t));
     op_clear(call, flag, 1, 0);
     const char *program = "hydrology/merge";
@@ -75,10 +77,10 @@ static void merge_basins(op_call *call, field receivers, field basins, field hei
     for (int32_t round = 1, unfinished = 0; unfinished == round - 1 && op_is_live(call); round++) {
         OP_LAUNCH(call, program, "offer_passes", grid, arg_field(offers), arg_field(passes),
                   arg_field(basins), arg_field(heights));
-        OP_LAUNCH(call, program, "choose_links", grid, arg_field(links), arg_field(offers),
-                  arg_field(passes), arg_field(basins), arg_field(heights));
+        OP_LAUNCH(call, program, "choose_links", grid, arg_field(links), arg_field(names),
+                  arg_field(offers), arg_field(passes), arg_field(basins), arg_field(heights));
         OP_LAUNCH(call, program, "cross_passes", grid, arg_field(parents), arg_field(receivers),
-                  arg_field(links), arg_field(offers), arg_field(basins), arg_field(heights));
+                  arg_field(links), arg_field(names), arg_field(offers), arg_field(basins));
         OP_LAUNCH(call, program, "climb_parents", grid, arg_field(ancestors), arg_field(spills),
                   arg_field(passes), arg_field(links), arg_field(parents), arg_field(basins));
         OP_LAUNCH(call, program, "join_basins", grid, arg_field(basins), arg_field(filled),

@@ -43,6 +43,12 @@ lattice lattice_for_reach(lattice request, double radius)
                              blocks_to_fit(radius, lattice_spacing_y(request), WIDEST_REACH));
 }
 
+window window_for_reach(window area, double radius)
+{
+    lattice grid = lattice_for_reach(area.lattice, radius);
+    return lattice_equal(grid, area.lattice) ? area : window_covering(grid, window_bounds(area), 0);
+}
+
 static field bell_along(op_call *call, field samples, window area, int east, double radius)
 {
     field result = op_scratch(call, area);

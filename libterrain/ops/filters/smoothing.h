@@ -14,6 +14,8 @@ field block_means(op_call *call, field fine, window blocks);
 // The lattice to read an input on, for work that reaches `radius` metres: the request's, or a
 // coarser one where the margin would otherwise dwarf the window.
 lattice lattice_for_reach(lattice request, double radius);
+// `area` itself, or the samples of that coarser lattice from which it is interpolated linearly.
+window window_for_reach(window area, double radius);
 
 // A setting's field on `area`, averaged under a bell that ends `radius` metres away on each axis.
 // Voids are left out, and are filled where there is data within reach.

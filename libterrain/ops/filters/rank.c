@@ -1,0 +1,196 @@
+// Filters that pick one of the samples within a disc: the least, the middle one or the greatest.
+#include "base/maths.h"
+#include "ops/filters/smoothing.h"
+#include "ops/launch.h"
+#include "ops/sampling.h"
+
+#include <math.h>
+
+#define RADIUS(metres, text)                                                                       \
+    {                                                                                              \
+        "radius", OP_NUMBER, "m", 0, 1e5, metres, .help = (text)                                   \
+    }
+
+// The radius in samples of the widest disc that is read in full.
+enum { WIDEST_DISC = 4, RING_TAPS = 24, MOST_TAPS = (2 * WIDEST_DISC + 1) * (2 * WIDEST_DISC + 1) };
+enum { LEAST = -1, MIDDLE = 0, GREATEST = 1 };
+
+typedef struct {
+    int32_t margin_x, margin_y;
+    int count;
+    // From the north-west corner of the margin.
+    int32_t offsets[MOST_TAPS][2];
+} tap_set;
+
+static tap_set no_taps(lattice grid, double radius)
+{
+    return (tap_set){.margin_x = (int32_t)lround(radius / lattice_spacing_x(grid)),
+                     .margin_y = (int32_t)lround(radius / lattice_spacing_y(grid))};
+}
+
+static void add_tap(tap_set *taps, lattice grid, double x, double y)
+{
+    taps->offsets[taps->count][0] = taps->margin_x + (int32_t)lround(x / lattice_spacing_x(grid));
+    taps->offsets[taps->count++][1] = taps->margin_y + (int32_t)lround(y / lattice_spacing_y(grid));
+}
+
+// Every sample of a narrow disc, and an even spread of those of a wide one.
+static tap_set disc_taps(lattice grid, double radius)
+{
+    tap_set taps = no_taps(grid, radius);
+    double step_x = fmax(lattice_spacing_x(grid), radius / WIDEST_DISC);
+    double step_y = fmax(lattice_spacing_y(grid), radius / WIDEST_DISC);
+    for (int row = -WIDEST_DISC; row <= WIDEST_DISC; row++) {
+        for (int column = -WIDEST_DISC; column <= WIDEST_DISC; column++) {
+            double x = column * step_x, y = row * step_y;
+            if (x * x + y * y <= radius * radius) {
+                add_tap(&taps, grid, x, y);
+            }
+        }
+    }
+    return taps;
+}
+
+// A circle and its centre.
+static tap_set ring_taps(lattice grid, double radius)
+{
+    tap_set taps = no_taps(grid, radius);
+    add_tap(&taps, grid, 0, 0);
+    for (int i = 0; i < RING_TAPS; i++) {
+        double angle = 360.0 * i / RING_TAPS;
+        add_tap(&taps, grid, radius * cos_degrees(angle), radius * sin_degrees(angle));
+    }
+    return taps;
+}
+
+static op_argument arg_taps(op_call *call, const tap_set *taps)
+{
+    return arg_buffer(op_upload(call, taps->offsets, (size_t)taps->count * sizeof *taps->offsets));
+}
+
+// Discs of half the radius, centred on a ring of half the radius, cover the disc. So twice the
+// radius costs one more pass.
+static field extreme_on(op_call *call, window area, double radius, int rank)
+{
+    lattice grid = area.lattice;
+    bool is_narrow = radius <= WIDEST_DISC * fmin(lattice_spacing_x(grid), lattice_spacing_y(grid));
+    tap_set taps = is_narrow ? disc_taps(grid, radius) : ring_taps(grid, radius / 2);
+    window source = window_grow(area, taps.margin_x, taps.margin_y);
+    field samples =
+        is_narrow ? op_input_on(call, "input", source) : extreme_on(call, source, radius / 2, rank);
+    field result = op_scratch(call, area);
+    OP_LAUNCH(call, "filters/rank", "extreme", weighing(each_vector(area), taps.count / 2.0),
+              arg_field(result), arg_field(samples), arg_taps(call, &taps), arg_int(taps.count),
+              arg_float(rank));
+    if (!is_narrow) {
+        op_drop(call, samples.buffer);
+    }
+    return result;
+}
+
+static field median_on(op_call *call, window area, double radius)
+{
+    tap_set taps = disc_taps(area.lattice, radius);
+    field samples = op_input_on(call, "input", window_grow(area, taps.margin_x, taps.margin_y));
+    field result = op_scratch(call, area);
+    OP_LAUNCH(call, "filters/rank", "median", weighing(each_vector(area), 8.0 * taps.count),
+              arg_field(result), arg_field(samples), arg_taps(call, &taps), arg_int(taps.count));
+    return result;
+}
+
+static field ranked_input(op_call *call, int rank)
+{
+    double radius = op_number(call, "radius");
+    window area = window_for_reach(call->domain.window, radius);
+    field found =
+        rank == MIDDLE ? median_on(call, area, radius) : extreme_on(call, area, radius, rank);
+    return op_resample_on(call, found, OP_LINEAR, call->domain.window);
+}
+
+static void apply_rank(op_call *call, int rank)
+{
+    field ranked = ranked_input(call, rank);
+    OP_LAUNCH(call, "filters/rank", "apply_rank", each_vector(call->domain.window),
+              arg_field(op_output(call, "output")), arg_setting(call, "input"), arg_field(ranked),
+              arg_setting(call, "mask"), arg_float(rank));
+}
+
+static const op_setting median_settings[] = {
+    OP_INPUT("The field to clean."),
+    RADIUS(100, "Features narrower than this vanish. A wide disc is judged by 49 of its samples."),
+    OP_MASK,
+};
+
+static void median_run(op_call *call)
+{
+    apply_rank(call, MIDDLE);
+}
+
+const op op_median = {
+    .name = "median",
+    .summary = "Removes spikes and speckle, and keeps edges sharp.",
+    .reach = OP_LOCAL,
+    .revision = 1,
+    OP_SETTINGS(median_settings),
+    .run = median_run,
+};
+
+static const op_setting extreme_settings[] = {
+    OP_INPUT("Heights or a mask."),
+    RADIUS(100, "How far edges move."),
+    OP_MASK,
+};
+
+static void dilate_run(op_call *call)
+{
+    apply_rank(call, GREATEST);
+}
+
+const op op_dilate = {
+    .name = "dilate",
+    .summary = "The greatest value within a radius: widens peaks and grows masks.",
+    .reach = OP_LOCAL,
+    .revision = 1,
+    OP_SETTINGS(extreme_settings),
+    .run = dilate_run,
+};
+
+static void shrink_run(op_call *call)
+{
+    apply_rank(call, LEAST);
+}
+
+const op op_shrink = {
+    .name = "shrink",
+    .summary = "The least value within a radius: widens valleys and shrinks masks.",
+    .reach = OP_LOCAL,
+    .revision = 1,
+    OP_SETTINGS(extreme_settings),
+    .run = shrink_run,
+};
+
+static const op_setting plateau_settings[] = {
+    OP_INPUT("Heights."),
+    RADIUS(600, "How far a level top may reach from its summit."),
+    {"depth", OP_FIELD, "m", 0, 1e6, 120,
+     .help = "How much is cut off. No cut goes below the lowest ground within the radius."},
+    OP_MASK,
+};
+
+static void plateau_run(op_call *call)
+{
+    field lowest = ranked_input(call, LEAST);
+    field highest = ranked_input(call, GREATEST);
+    OP_LAUNCH(call, "filters/rank", "plateau", each_vector(call->domain.window),
+              arg_field(op_output(call, "output")), arg_setting(call, "input"), arg_field(lowest),
+              arg_field(highest), arg_setting(call, "depth"), arg_setting(call, "mask"));
+}
+
+const op op_plateau = {
+    .name = "plateau",
+    .summary = "Cuts summits level, each at its own height.",
+    .reach = OP_LOCAL,
+    .revision = 1,
+    OP_SETTINGS(plateau_settings),
+    .run = plateau_run,
+};

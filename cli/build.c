@@ -163,3 +163,14 @@ int command_build(const arguments *given, const char *operand)
     session_end(&self);
     return status;
 }
+
+int command_preview(const arguments *given, const char *operand)
+{
+    if (given->format) {
+        complain("a preview is always a PNG; leave out --format");
+        return EXIT_BAD_INPUT;
+    }
+    arguments as_build = *given;
+    as_build.format = "preview";
+    return command_build(&as_build, operand);
+}

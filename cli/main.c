@@ -33,6 +33,7 @@ static const char USAGE[] =
     "  --json                  report as JSON on standard output\n"
     "  -q, --quiet             only warnings and errors\n"
     "\n"
+    "terrainc preview GRAPH.json    draw GRAPH-preview.png, a lit view in perspective\n"
     "terrainc check GRAPH.json      validate and estimate the cost; needs no device\n"
     "terrainc merge DIR             verify a tiled build; write its sidecar and a GDAL .vrt\n"
     "terrainc ops [NAME] [--json]   list the operators, or describe one\n"
@@ -56,6 +57,7 @@ static const command_entry build = {"a build", command_build, "a graph file", tr
 
 static const command_entry commands[] = {
     {"check", command_check, "a graph file", true},
+    {"preview", command_preview, "a graph file", true},
     {"merge", command_merge, "a folder", true},
     {"ops", command_ops, "an operator's name"},
     {"schema", command_schema},

@@ -8,6 +8,7 @@
 #include "export/naming.h"
 #include "export/points.h"
 #include "export/presets.h"
+#include "export/preview.h"
 #include "export/report.h"
 #include "export/sidecar.h"
 #include "export/tiled.h"
@@ -40,7 +41,7 @@ static bool decide(export_job *job, terrain_error **error)
 {
     if (!check_options(job, error) || !preset_adopt(job, error) || !tiles_check(job, error) ||
         (job->preset && !preset_check_size(job, error)) || !naming_begin(job, error) ||
-        !layers_choose(job, error)) {
+        !(preview_is_wanted(job) ? preview_choose(job, error) : layers_choose(job, error))) {
         return false;
     }
     return job->layers.count > 0 || !job_is_tiled(job) ||
@@ -110,6 +111,9 @@ static void warn_of_losses(const export_job *job, const export_layer *layer)
 
 static bool write_files(export_job *job, json_t *report, terrain_error **error)
 {
+    if (preview_is_wanted(job)) {
+        return preview_write(job, error);
+    }
     bool has_sidecar = job->preset || job_is_tiled(job);
     if (!measure(job, error) ||
         !(has_sidecar ? write_with_sidecar(job, report, error) : write_whole(job, error))) {

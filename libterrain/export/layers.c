@@ -29,7 +29,7 @@ static output_role role_of(const graph_output *output)
     return strcmp(output->name, "height") == 0 ? ROLE_HEIGHT : ROLE_NONE;
 }
 
-static node_link texture_of(const graph *source)
+node_link layers_texture(const graph *source)
 {
     for (size_t i = 0; i < source->output_count; i++) {
         const graph_output *output = &source->outputs[i];
@@ -79,7 +79,7 @@ static bool add_layer(export_job *job, export_layer layer, bool is_main, terrain
                     layer.output.name, layer.format->name);
     }
     if (layer.format->takes_texture) {
-        layer.texture = texture_of(job->source);
+        layer.texture = layers_texture(job->source);
     }
     return choose_range(job, &layer, is_main, error) && naming_place_layer(job, &layer, error) &&
            (LIST_PUSH(&job->layers, layer) || fail_no_memory(error));
@@ -219,15 +219,21 @@ static bool add_by_role(export_job *job, const graph_output *output, terrain_err
     return format && add_layer(job, layer_for(output, format), false, error);
 }
 
+const char *layers_height_name(const graph *source)
+{
+    for (size_t i = 0; i < source->output_count; i++) {
+        if (source->outputs[i].role == ROLE_HEIGHT) {
+            return source->outputs[i].name;
+        }
+    }
+    return NULL;
+}
+
 static bool find_preset_height(const export_job *job, graph_output *height, terrain_error **error)
 {
     const char *select = job->options->select;
-    for (size_t i = 0; !select && i < job->source->output_count; i++) {
-        if (job->source->outputs[i].role == ROLE_HEIGHT) {
-            select = job->source->outputs[i].name;
-        }
-    }
-    return graph_select(job->source, select, height, error);
+    return graph_select(job->source, select ? select : layers_height_name(job->source), height,
+                        error);
 }
 
 static bool add_for_preset(export_job *job, terrain_error **error)

@@ -1,0 +1,164 @@
+// The camera looks level and its picture is shifted down, so that each column of pixels is one
+// line across the map, which is walked once from near to far.
+#define SCALAR_PROGRAM
+#include "lib/stencil.cl"
+
+// `eye` is its column, row and height, and the height of the block's underside. `axes` is a metre
+// forward and a metre to the right, in samples. `lens` is the focal length and the point straight
+// ahead, in subpixels, and the number of rows of those.
+#define CAMERA float4 eye, float4 axes, float4 lens, int2 cells
+
+// A pixel's depth is positive on the ground, negative on the block's side, and this elsewhere.
+#define BACKDROP 0.0f
+
+#define RGB(r, g, b) ((float3)(r, g, b))
+
+INLINE float3 blend(float3 a, float3 b, float amount)
+{
+    return a + (b - a) * amount;
+}
+
+INLINE float3 water_color(float depth)
+{
+    float clear = 0.7f * exp2N(depth / -14.0f) + 0.3f * exp2N(depth / -120.0f);
+    return blend(RGB(0.008f, 0.035f, 0.085f), RGB(0.06f, 0.25f, 0.29f), clear);
+}
+
+kernel void flood(GRID, OUTPUT(surface), FIELD(heights), float sea_level)
+{
+    EACH_CELL;
+    STORE(surface, clampN(LOAD(heights), sea_level, 1e9f));
+}
+
+// Light from the ground. `paint` says how much sunlight and water the colours already show, and
+// then gives the sea level.
+kernel void light(GRID, OUTPUT(lit), FIELD(heights), FIELD(surface), COLORS(colors),
+                  FIELD(sun_view), FIELD(sky_view), float2 spacing, float4 sun, float4 paint)
+{
+    EACH_CELL;
+    float3 color = RGB(powN(clampN(LOAD_COLOR(colors, 0), 0.0f, 1.0f), 2.2f),
+                       powN(clampN(LOAD_COLOR(colors, 1), 0.0f, 1.0f), 2.2f),
+                       powN(clampN(LOAD_COLOR(colors, 2), 0.0f, 1.0f), 2.2f));
+    float depth = paint.z - LOAD(heights);
+    if (depth > 0.0f) {
+        color = blend(water_color(depth), color, paint.y) + RGB(0.006f, 0.016f, 0.03f);
+    }
+    gradient rise = gradient_of(PASS(surface), column, row, spacing);
+    float facing = (sun.z - sun.x * rise.east - sun.y * rise.north) /
+                   hypotN(hypotN(rise.east, rise.north), 1.0f);
+    float direct = mixN(maxN(facing, 0.0f) / sun.z, 1.0f, paint.x) * LOAD(sun_view);
+    float sky = LOAD(sky_view) * (1.0f + paint.x * (1.0f - LOAD(sun_view)));
+    color *= RGB(1.25f, 1.1f, 0.88f) * direct + RGB(0.26f, 0.34f, 0.48f) * sky;
+    color = is_void(color.x + color.y + color.z) ? (float3)0.02f : color;
+    STORE_PLANE(lit, 0, color.x);
+    STORE_PLANE(lit, 1, color.y);
+    STORE_PLANE(lit, 2, color.z);
+}
+
+INLINE float sample_at(FIELD(map), int plane, float2 place, int2 cells)
+{
+    float x = clampN(place.x, 0.0f, (float)(cells.x - 1));
+    float y = clampN(place.y, 0.0f, (float)(cells.y - 1));
+    int left = (int)x;
+    int top = (int)y;
+    int right = min(left + 1, cells.x - 1);
+    int bottom = min(top + 1, cells.y - 1);
+    map += plane * map_view.w;
+    return mixN(mixN(VALUE_AT(map, left, top), VALUE_AT(map, right, top), x - (float)left),
+                mixN(VALUE_AT(map, left, bottom), VALUE_AT(map, right, bottom), x - (float)left),
+                y - (float)top);
+}
+
+INLINE float2 ray_of(int column, float4 axes, float4 lens)
+{
+    return axes.xy + axes.zw * (((float)column + 0.5f - lens.y) / lens.x);
+}
+
+// The depths at which a ray enters and leaves the map along one axis.
+INLINE float2 crossing(float start, float ray, int cells)
+{
+    ray = absN(ray) > 1e-20f ? ray : 1e-20f;
+    float a = (-0.5f - start) / ray;
+    float b = ((float)cells - 0.5f - start) / ray;
+    return (float2)(minN(a, b), maxN(a, b));
+}
+
+INLINE float row_of(float height, float depth, float4 eye, float4 lens)
+{
+    return lens.z - 0.5f + lens.x * (eye.z - (is_void(height) ? eye.w : height)) / depth;
+}
+
+kernel void trace(GRID, OUTPUT(depths), FIELD(surface), CAMERA, int steps)
+{
+    EACH_ITEM;
+    float2 ray = ray_of(item, axes, lens);
+    float2 across = crossing(eye.x, ray.x, cells.x);
+    float2 down = crossing(eye.y, ray.y, cells.y);
+    float enters = maxN(across.x, down.x);
+    float leaves = minN(across.y, down.y);
+    int row = (int)lens.w - 1;
+    if (enters > 0.0f && enters < leaves) {
+        float before = row_of(eye.w, enters, eye, lens);
+        for (; row >= 0 && (float)row > before; row--) {
+            CELL(depths, item, row) = BACKDROP;
+        }
+        float step = (leaves - enters) / (float)steps;
+        for (int i = 0; i <= steps; i++) {
+            float depth = enters + step * (float)i;
+            float height = sample_at(PASS(surface), 0, eye.xy + ray * depth, cells);
+            float reached = row_of(height, depth, eye, lens);
+            for (; row >= 0 && (float)row > reached; row--) {
+                float back = step * ((float)row - reached) / (before - reached);
+                CELL(depths, item, row) = i ? depth - back : -depth;
+            }
+            before = reached;
+        }
+    }
+    for (; row >= 0; row--) {
+        CELL(depths, item, row) = BACKDROP;
+    }
+}
+
+INLINE float3 side_color(float height, float ground, bool faces_west, float underside)
+{
+    float3 earth = blend(RGB(0.03f, 0.024f, 0.02f), RGB(0.1f, 0.075f, 0.055f),
+                         clampN((height - underside) / (ground - underside), 0.0f, 1.0f));
+    float3 color = height > ground ? water_color(0.0f) * 0.4f : earth;
+    return faces_west ? color * 1.5f : color * 0.7f;
+}
+
+// Averages 2x2 subpixels into sRGB and alpha. Haze sets in at the depth `haze.x`, and gains
+// `haze.y` a metre.
+kernel void develop(GRID, global float *pixels, FIELD(depths), FIELD(lit), FIELD(heights), CAMERA,
+                    float2 haze)
+{
+    EACH_CELL;
+    float3 sum = 0.0f;
+    for (int i = 0; i < 4; i++) {
+        int x = 2 * column + (i & 1);
+        int y = 2 * row + (i >> 1);
+        float depth = CELL(depths, x, y);
+        float2 place = eye.xy + ray_of(x, axes, lens) * absN(depth);
+        if (depth > 0.0f) {
+            float3 color =
+                RGB(sample_at(PASS(lit), 0, place, cells), sample_at(PASS(lit), 1, place, cells),
+                    sample_at(PASS(lit), 2, place, cells));
+            sum +=
+                blend(color, RGB(0.4f, 0.5f, 0.66f), clampN((depth - haze.x) * haze.y, 0.0f, 1.0f));
+        } else if (depth < 0.0f) {
+            float height = eye.z + ((float)y + 0.5f - lens.z) * depth / lens.x;
+            sum += side_color(height, sample_at(PASS(heights), 0, place, cells), place.x < -0.49f,
+                              eye.w);
+        } else {
+            sum += blend(RGB(0.36f, 0.48f, 0.66f), RGB(0.74f, 0.77f, 0.8f), (float)y / lens.w);
+        }
+    }
+    float light[3] = {sum.x, sum.y, sum.z};
+    pixels += 4 * (row * COLUMNS + column);
+    for (int channel = 0; channel < 3; channel++) {
+        // Highlights roll off, so that sunlit snow keeps its shape.
+        float value = is_void(light[channel]) ? 0.0f : maxN(0.25f * light[channel], 0.0f);
+        pixels[channel] = powN(value / sqrt(hypotN(value * value, 1.0f)), 1.0f / 2.2f);
+    }
+    pixels[3] = 1.0f;
+}

@@ -67,7 +67,7 @@ kernel void talus_step(GRID, OUTPUT(next), FIELD(heights), FIELD(slopes), float4
         floatN from_south =
             flux_north(here, below, edge_repose(PASS(slopes), column, y, 0, 1), cell);
         floatN change = fma(from_east - to_west, (floatN)cell.z, (from_south - to_north) * cell.w);
-        store_lanes(here.middle + change, &CELL(next, column, y));
+        store_samples(here.middle + change, &CELL(next, column, y));
         to_north = from_south;
         above = here;
         here = below;

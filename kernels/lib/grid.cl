@@ -42,10 +42,11 @@
 
 // A vector may run past the end of a row, and of the last one: buffers have room for that.
 #define LOAD_AT(name, at_column, at_row)                                                           \
-    (PITCH(name) ? load_lanes(name + INDEX(name, at_column, at_row))                               \
+    (PITCH(name) ? load_samples(name + INDEX(name, at_column, at_row))                             \
                  : (floatN)as_float(name##_view.z))
 #define LOAD(name) LOAD_AT(name, column, row)
-#define LOAD_PLANE(name, plane) load_lanes(name + INDEX(name, column, row) + (plane)*name##_view.w)
+#define LOAD_PLANE(name, plane)                                                                    \
+    load_samples(name + INDEX(name, column, row) + (plane)*name##_view.w)
 // channel is 0, 1, 2 or 3, written out.
 #define LOAD_COLOR(name, channel)                                                                  \
     (PITCH(name) ? LOAD_PLANE(name, channel) : (floatN)name##_plain.s##channel)
@@ -62,7 +63,7 @@ INLINE floatN canonical(floatN value)
 #define STORE_AT(name, at_column, at_row, value)                                                   \
     do {                                                                                           \
         if (PITCH(name)) {                                                                         \
-            store_lanes(canonical(value), name + INDEX(name, at_column, at_row));                  \
+            store_samples(canonical(value), name + INDEX(name, at_column, at_row));                \
         }                                                                                          \
     } while (0)
 #define STORE(name, value) STORE_AT(name, column, row, value)

@@ -10,7 +10,12 @@
 
 #define PASTE_(a, b) a##b
 #define PASTE(a, b) PASTE_(a, b)
+#if LANES == 16 && __clang_major__ >= 7
+// Without this, clang may split each vector into two of 256 bits.
+#define INLINE static inline __attribute__((always_inline, min_vector_width(512)))
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 
 #if LANES == 1
 #define WIDE(name) name
@@ -40,6 +45,16 @@ typedef WIDE(ulong) ulongN;
 #define to_uintN WIDE(convert_uint)
 #define to_longN WIDE(convert_long)
 #define to_ulongN WIDE(convert_ulong)
+
+// For floats in global memory. PoCL's vload and vstore move a wide vector in several pieces.
+#if LANES > 1 && defined(__clang__)
+typedef floatN __attribute__((aligned(4))) unaligned_floatN;
+#define load_samples(pointer) (*(global const unaligned_floatN *)(pointer))
+#define store_samples(value, pointer) (*(global unaligned_floatN *)(pointer) = (value))
+#else
+#define load_samples load_lanes
+#define store_samples store_lanes
+#endif
 
 constant int lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 #define LANE_INDEX load_lanes(lane_numbers)

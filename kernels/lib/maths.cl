@@ -101,7 +101,7 @@ INLINE floatN exp2_of_sum(floatN high, floatN low)
     return is_void(high) ? high : result;
 }
 
-// Within 1.1 ulp.
+// Within 1 ulp.
 INLINE floatN exp2N(floatN x)
 {
     return exp2_of_sum(x, 0.0f);
@@ -141,7 +141,7 @@ INLINE floatN log2N(floatN x)
 }
 
 // As C's pow(), except that a negative base with a fractional exponent gives -(|base|^exponent).
-// Within 2 ulp for exponents up to 16 in size, and 10 ulp for any.
+// Within 1.1 ulp for exponents up to 16 in size, and 2.5 ulp for any.
 INLINE floatN powN(floatN base, floatN exponent)
 {
     floatN size = absN(base);
@@ -187,7 +187,7 @@ INLINE floatN sine_of_turns(floatN high, floatN low, int quarters)
     return (turned & 2) != 0 ? -result : result;
 }
 
-// Of whole turns, so that the argument is reduced exactly: within 2 ulp for any.
+// Of whole turns, so that the argument is reduced exactly: within 1.2 ulp for any.
 INLINE floatN sin_turns(floatN turns)
 {
     return sine_of_turns(turns, 0.0f, 0);
@@ -205,10 +205,11 @@ INLINE floatN sine_of_radians(floatN radians, int quarters)
     return sine_of_turns(high, low, quarters);
 }
 
-// Of radians: within 3 ulp plus |radians| / 2^47, and never outside -1..1.
+// Of radians: within 2 ulp plus |radians| / 2^46, and never outside -1..1.
 INLINE floatN sinN(floatN radians)
 {
-    return sine_of_radians(radians, 0);
+    // In turns, the tiniest angles would be denormal.
+    return absN(radians) < 0x1p-60f ? radians : sine_of_radians(radians, 0);
 }
 
 INLINE floatN cosN(floatN radians)
@@ -216,7 +217,7 @@ INLINE floatN cosN(floatN radians)
     return sine_of_radians(radians, 1);
 }
 
-// Radians, within 2.5 ulp. Both zeros count as +0, and atan2N(0, 0) is 0.
+// Radians, within 1.6 ulp. Both zeros count as +0, and atan2N(0, 0) is 0.
 INLINE floatN atan2N(floatN y, floatN x)
 {
     x = absN(x) < SMALLEST_NORMAL ? (floatN)0.0f : x;

@@ -15,7 +15,7 @@
 INLINE void add_strip(floatN *sums, floatN *dampings, longN x, long top, long step, octave level,
                       uint seed, int basis, int fractal)
 {
-    axis up = axis_of(level.frequency, level.offset_y, (long4)0);
+    axis up = axis_of(FREQUENCY(level), OFFSET_Y(level), (long4)0);
     uint rows[STRIP];
     float fractions[STRIP];
     float fades[STRIP];
@@ -27,7 +27,7 @@ INLINE void add_strip(floatN *sums, floatN *dampings, longN x, long top, long st
         store_lanes(fade(fraction_of(place)), fades + i);
     }
     column_terms terms =
-        column_terms_of(axis_of(level.frequency, level.offset_x, (long4)0), x, basis);
+        column_terms_of(axis_of(FREQUENCY(level), OFFSET_X(level), (long4)0), x, basis);
     uint current = rows[0] + CELL_ROW;
     lattice_edge south = edge_at(&terms, (uintN)current, seed, basis);
     lattice_edge north = south;
@@ -42,7 +42,7 @@ INLINE void add_strip(floatN *sums, floatN *dampings, longN x, long top, long st
             south = edge_at(&terms, (uintN)current, seed, basis);
         }
         floatN noise = between_edges(south, north, fractions[i], fades[i]);
-        sums[i] = add_octave(sums[i], dampings + i, noise, level.weight, fractal);
+        sums[i] = add_octave(sums[i], dampings + i, noise, WEIGHT(level), fractal);
     }
 }
 

@@ -44,15 +44,15 @@ kernel void damped_noise(GRID, POSITIONS, OUTPUT(result), FIELD(amplitude), OCTA
     floatN push = clampN(LOAD(bend), 0.0f, 2.0f);
     octave level = first_octave(PASS_OCTAVES);
     for (int count = 0; count < octave_count; count++, level = next_octave(level, spectrum)) {
-        ulongN u = place_on(axis_of(level.frequency, level.offset_x, (long4)0), POSITION_X) +
+        ulongN u = place_on(axis_of(FREQUENCY(level), OFFSET_X(level), (long4)0), POSITION_X) +
                    cells_along(push * rise_x);
-        ulongN v = place_on(axis_of(level.frequency, level.offset_y, (long4)0), POSITION_Y) +
+        ulongN v = place_on(axis_of(FREQUENCY(level), OFFSET_Y(level), (long4)0), POSITION_Y) +
                    cells_along(push * rise_y);
         floatN share = 1.0f / fma(maxN(LOAD(damping), 0.0f), fma(rise_x, rise_x, rise_y * rise_y),
                                   (floatN)1.0f);
         floatN slope_x;
         floatN slope_y;
-        sum = fma(sloped_noise(u, v, seed, &slope_x, &slope_y), share * level.weight, sum);
+        sum = fma(sloped_noise(u, v, seed, &slope_x, &slope_y), share * WEIGHT(level), sum);
         rise_x = fma(slope_x, share, rise_x * 0.8f);
         rise_y = fma(slope_y, share, rise_y * 0.8f);
     }
@@ -67,8 +67,10 @@ kernel void gabor(GRID, POSITIONS, OUTPUT(result), FIELD(amplitude), OCTAVES, FI
     floatN sum = 0.0f;
     octave level = first_octave(PASS_OCTAVES);
     for (int count = 0; count < octave_count; count++, level = next_octave(level, spectrum)) {
-        ulongN u = place_on(axis_of(0.5f * level.frequency, level.offset_x, (long4)0), POSITION_X);
-        ulongN v = place_on(axis_of(0.5f * level.frequency, level.offset_y, (long4)0), POSITION_Y);
+        ulongN u =
+            place_on(axis_of(0.5f * FREQUENCY(level), OFFSET_X(level), (long4)0), POSITION_X);
+        ulongN v =
+            place_on(axis_of(0.5f * FREQUENCY(level), OFFSET_Y(level), (long4)0), POSITION_Y);
         floatN waves = 0.0f;
         floatN power = 0.0f;
         for (int cell = 0; cell < 9; cell++) {
@@ -87,7 +89,7 @@ kernel void gabor(GRID, POSITIONS, OUTPUT(result), FIELD(amplitude), OCTAVES, FI
                         waves);
             power = fma(weight, weight, power);
         }
-        sum = fma(waves / sqrt(power), (floatN)(0.6f * level.weight), sum);
+        sum = fma(waves / sqrt(power), (floatN)(0.6f * WEIGHT(level)), sum);
     }
     STORE(result, sum * LOAD(amplitude));
 }

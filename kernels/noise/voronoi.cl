@@ -17,8 +17,8 @@ typedef struct {
 
 INLINE neighbourhood neighbourhood_of(longN x, longN y, octave level, float jitter, uint seed)
 {
-    ulongN u = place_on(axis_of(level.frequency, level.offset_x, (long4)0), x);
-    ulongN v = place_on(axis_of(level.frequency, level.offset_y, (long4)0), y);
+    ulongN u = place_on(axis_of(FREQUENCY(level), OFFSET_X(level), (long4)0), x);
+    ulongN v = place_on(axis_of(FREQUENCY(level), OFFSET_Y(level), (long4)0), y);
     neighbourhood around = {cell_term(cell_of(u), 0, 0, CELL_COLUMN),
                             cell_term(cell_of(v), 0, 0, CELL_ROW),
                             0.5f - fraction_of(u),
@@ -64,7 +64,7 @@ kernel void voronoi_nearest(GRID, POSITIONS, OUTPUT(nearest), FIELD(amplitude), 
             floatN square = fma(dx, dx, dy * dy);
             least = square < least ? square : least;
         }
-        sum = fma(sqrt(least), (floatN)level.weight, sum);
+        sum = fma(sqrt(least), (floatN)WEIGHT(level), sum);
     }
     STORE(nearest, sum * LOAD(amplitude));
 }
@@ -121,10 +121,10 @@ kernel void voronoi_all(GRID, POSITIONS, OUTPUT(nearest), OUTPUT(second), OUTPUT
         ranking best = rank_points(&around, metric, smoothness);
         floatN border = PITCH(edge) && metric == EUCLIDEAN ? edge_distance(&around, &best)
                                                            : 0.5f * (best.second - best.first);
-        sums[0] = fma(best.blended, (floatN)level.weight, sums[0]);
-        sums[1] = fma(best.second, (floatN)level.weight, sums[1]);
-        sums[2] = fma(border, (floatN)level.weight, sums[2]);
-        sums[3] = fma(unit_random(hash_mix(best.bits)), (floatN)level.weight, sums[3]);
+        sums[0] = fma(best.blended, (floatN)WEIGHT(level), sums[0]);
+        sums[1] = fma(best.second, (floatN)WEIGHT(level), sums[1]);
+        sums[2] = fma(border, (floatN)WEIGHT(level), sums[2]);
+        sums[3] = fma(unit_random(hash_mix(best.bits)), (floatN)WEIGHT(level), sums[3]);
     }
     STORE(nearest, sums[0] * LOAD(amplitude));
     STORE(second, sums[1] * LOAD(amplitude));

@@ -1,5 +1,7 @@
 #include "eval/tiling.h"
 
+#include "base/parallel.h"
+
 #include <math.h>
 
 enum { SMALLEST_SIDE = 16 };
@@ -13,7 +15,7 @@ tiling_limits tiling_limits_for(bool is_gpu, double memory, double largest_buffe
     return (tiling_limits){.memory = memory / 2,
                            .largest_buffer = largest_buffer,
                            .most_samples = is_gpu ? 0x1p26 : 0x1p24,
-                           .best_samples = is_gpu ? 0x1p24 : 0x1p19};
+                           .best_samples = is_gpu ? 0x1p24 : 0x1p18 * (double)parallel_width()};
 }
 
 int64_t tiling_count(tiling tiles)

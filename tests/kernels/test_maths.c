@@ -114,7 +114,7 @@ static void assert_within(int function, const char *name, reference *exact, doub
 {
     double worst = 0;
     for (size_t i = 0; i < COUNT; i++) {
-        double slack = function == SIN || function == COS ? ldexp(fabs(xs[i]), -47) : 0;
+        double slack = function == SIN || function == COS ? ldexp(fabs(xs[i]), -46) : 0;
         double error = ulps(results[function][i], exact(xs[i], ys[i]), slack);
         if (fabs(ys[i]) > largest_y) {
             continue;
@@ -157,16 +157,16 @@ static double sine_of_turns(double turns, int quarters)
 
 #define OR_NAN(value) (isnan(x) || isnan(y) ? NAN : (value))
 
-WITHIN(two_to_the, EXP2, 1.1, INFINITY, exp2(x))
+WITHIN(two_to_the, EXP2, 1, INFINITY, exp2(x))
 WITHIN(logarithm, LOG2, 0.6, INFINITY, log2(x))
-WITHIN(modest_power, POW, 2, 16, signed_pow(x, y))
-WITHIN(any_power, POW, 10, INFINITY, signed_pow(x, y))
+WITHIN(modest_power, POW, 1.1, 16, signed_pow(x, y))
+WITHIN(any_power, POW, 2.5, INFINITY, signed_pow(x, y))
 WITHIN(whole_power, POWN, 6, INFINITY, pow(x, EXPONENT))
-WITHIN(sine_turns, SIN_TURNS, 2, INFINITY, sine_of_turns(x, 0))
-WITHIN(cosine_turns, COS_TURNS, 2, INFINITY, sine_of_turns(x, 1))
-WITHIN(sine, SIN, 3, INFINITY, sin(x))
-WITHIN(cosine, COS, 3, INFINITY, cos(x))
-WITHIN(arctangent, ATAN2, 2.5, INFINITY, atan2(x, y))
+WITHIN(sine_turns, SIN_TURNS, 1.2, INFINITY, sine_of_turns(x, 0))
+WITHIN(cosine_turns, COS_TURNS, 1.2, INFINITY, sine_of_turns(x, 1))
+WITHIN(sine, SIN, 2, INFINITY, sin(x))
+WITHIN(cosine, COS, 2, INFINITY, cos(x))
+WITHIN(arctangent, ATAN2, 1.6, INFINITY, atan2(x, y))
 WITHIN(minimum, MIN, 0, INFINITY, OR_NAN(fmin(x, y)))
 WITHIN(maximum, MAX, 0, INFINITY, OR_NAN(fmax(x, y)))
 WITHIN(clamped, CLAMP, 0, INFINITY, OR_NAN(fmin(fmax(x, -1), y)))

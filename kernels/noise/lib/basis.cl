@@ -28,8 +28,8 @@ INLINE column_terms column_terms_of(axis across, longN x, int basis)
     floatN fraction = fraction_of(place);
     float scale = basis == PERLIN ? 0x1p-31f * 1.6f : 0x1p-31f * 0.7f;
     column_terms terms;
-    terms.west = cell_term(cell_of(place), 0, across.period, CELL_COLUMN);
-    terms.east = cell_term(cell_of(place), 1, across.period, CELL_COLUMN);
+    terms.west = cell_term(cell_of(place), 0, PERIOD(across), CELL_COLUMN);
+    terms.east = cell_term(cell_of(place), 1, PERIOD(across), CELL_COLUMN);
     terms.east_share = fade(fraction) * scale;
     terms.west_share = scale - terms.east_share;
     terms.west_ramp = basis == PERLIN ? terms.west_share * fraction : terms.west_share;
@@ -62,8 +62,8 @@ INLINE floatN square_noise(axis across, axis up, longN x, longN y, uint seed, in
     ulongN place = place_on(up, y);
     floatN fraction = fraction_of(place);
     return between_edges(
-        edge_at(&terms, cell_term(cell_of(place), 0, up.period, CELL_ROW), seed, basis),
-        edge_at(&terms, cell_term(cell_of(place), 1, up.period, CELL_ROW), seed, basis), fraction,
+        edge_at(&terms, cell_term(cell_of(place), 0, PERIOD(up), CELL_ROW), seed, basis),
+        edge_at(&terms, cell_term(cell_of(place), 1, PERIOD(up), CELL_ROW), seed, basis), fraction,
         fade(fraction));
 }
 
@@ -79,8 +79,8 @@ INLINE floatN simplex_corner(uintN bits, floatN dx, floatN dy, floatN sum)
 INLINE uintN periodic_corner(intN u, intN v, axis across, axis pairs, uint seed)
 {
     return corner_hash(
-        cell_term(2 * u - v + 2 * v * across.period, 0, 2 * across.period, CELL_COLUMN),
-        cell_term(v, 0, 2 * pairs.period, CELL_ROW), seed);
+        cell_term(2 * u - v + 2 * v * PERIOD(across), 0, 2 * PERIOD(across), CELL_COLUMN),
+        cell_term(v, 0, 2 * PERIOD(pairs), CELL_ROW), seed);
 }
 
 // `pairs` counts pairs of rows, after which the triangles line up again.
@@ -98,7 +98,7 @@ INLINE floatN simplex_noise(axis across, axis pairs, longN x, longN y, uint seed
     uintN middle = corner_hash(is_lower ? column + CELL_COLUMN : column,
                                is_lower ? row : row + CELL_ROW, seed);
     uintN last = corner_hash(column + CELL_COLUMN, row + CELL_ROW, seed);
-    if (across.period) {
+    if (PERIOD(across)) {
         intN east = is_lower ? (intN)1 : (intN)0;
         first = periodic_corner(cell_of(u), cell_of(v), across, pairs, seed);
         middle = periodic_corner(cell_of(u) + east, cell_of(v) + 1 - east, across, pairs, seed);

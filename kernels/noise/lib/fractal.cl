@@ -8,12 +8,12 @@ INLINE floatN fractal_noise(longN x, longN y, OCTAVES, int basis, int fractal)
     floatN damping = 1.0f;
     octave level = first_octave(PASS_OCTAVES);
     for (int count = 0; count < octave_count; count++, level = next_octave(level, spectrum)) {
-        axis across = axis_of(level.frequency, level.offset_x, wrap_x);
-        float rows_a_metre = basis == SIMPLEX ? level.frequency * 0.577350269f : level.frequency;
-        axis up = axis_of(rows_a_metre, level.offset_y, wrap_y);
+        axis across = axis_of(FREQUENCY(level), OFFSET_X(level), wrap_x);
+        float rows_a_metre = basis == SIMPLEX ? FREQUENCY(level) * 0.577350269f : FREQUENCY(level);
+        axis up = axis_of(rows_a_metre, OFFSET_Y(level), wrap_y);
         floatN noise = basis == SIMPLEX ? simplex_noise(across, up, x, y, seed)
                                         : square_noise(across, up, x, y, seed, basis);
-        sum = add_octave(sum, &damping, noise, level.weight, fractal);
+        sum = add_octave(sum, &damping, noise, WEIGHT(level), fractal);
     }
     return sum;
 }

@@ -15,47 +15,44 @@
 #define CELL_COLUMN 0x9e377900u
 #define CELL_ROW 0x6a09e700u
 
-typedef struct {
-    long shift;
-    ulong scale, offset;
-    // Cells in a period, or 0.
-    int period;
-} axis;
+// These two are vectors and not structs, which PoCL 5 would keep in memory and stall on.
 
-typedef struct {
-    float frequency, weight;
-    ulong offset_x, offset_y;
-} octave;
+// The bits of an octave's frequency and weight, and its offset along each axis.
+typedef ulong4 octave;
+#define FREQUENCY(level) as_float((uint)(level).x)
+#define WEIGHT(level) as_float((uint)(level).y)
+#define OFFSET_X(level) (level).z
+#define OFFSET_Y(level) (level).w
+
+// What takes a coordinate to a place: a shift, a factor and an offset. Then the cells in a period.
+typedef ulong4 axis;
+#define PERIOD(along) ((int)(along).w)
 
 // Octaves are offset by a Weyl sequence, so that no two share lattice points.
 INLINE octave first_octave(OCTAVES)
 {
     ulong start = (seed + 1UL) * 0xd1342543de82ef95UL;
-    octave first = {spectrum.x, spectrum.w, start, (start ^ (start >> 29)) * 0xbf58476d1ce4e5b9UL};
-    return first;
+    return (octave)((ulong)as_uint(spectrum.x), (ulong)as_uint(spectrum.w), start,
+                    (start ^ (start >> 29)) * 0xbf58476d1ce4e5b9UL);
 }
 
 INLINE octave next_octave(octave last, float4 spectrum)
 {
-    octave next = {last.frequency * spectrum.y, last.weight * spectrum.z,
-                   last.offset_x + 0x9e3779c13fa9a902UL, last.offset_y + 0x3c6ef391e10da5c7UL};
-    return next;
+    return (octave)((ulong)as_uint(FREQUENCY(last) * spectrum.y),
+                    (ulong)as_uint(WEIGHT(last) * spectrum.z),
+                    OFFSET_X(last) + 0x9e3779c13fa9a902UL, OFFSET_Y(last) + 0x3c6ef391e10da5c7UL);
 }
 
 // A period holds a whole number of cells; otherwise the frequency keeps 16 bits.
 INLINE axis axis_of(float frequency, ulong offset, long4 wrap)
 {
-    int bits = as_int(frequency);
-    axis along = {134 - (bits >> 23), ((bits & 0x7fffff) | 0x800000) >> 8, offset, 0};
-    if (wrap.x) {
-        float cells =
-            (float)(int)(wrap.x >> wrap.y) * as_float((int)(95 + wrap.y) << 23) * frequency;
-        along.period = cells < 1.0f ? 1 : cells < 0x1p21f ? (int)(cells + 0.5f) : 1 << 21;
-        along.shift = 0;
-        along.scale = (ulong)along.period << 8;
-        along.offset = offset & 0xffffffffffUL;
+    if (!wrap.x) {
+        ulong bits = as_uint(frequency);
+        return (axis)(134 - (bits >> 23), ((bits & 0x7fffff) | 0x800000) >> 8, offset, 0UL);
     }
-    return along;
+    float cells = (float)(int)(wrap.x >> wrap.y) * as_float((int)(95 + wrap.y) << 23) * frequency;
+    ulong period = cells < 1.0f ? 1 : cells < 0x1p21f ? (int)(cells + 0.5f) : 1 << 21;
+    return (axis)(0UL, period << 8, offset & 0xffffffffffUL, period);
 }
 
 // With a period, a coordinate becomes a 32-bit fraction of it.
@@ -70,7 +67,7 @@ INLINE longN wrapped(longN coordinate, long4 wrap)
 
 INLINE ulongN place_on(axis along, longN coordinate)
 {
-    return as_ulongN(coordinate >> along.shift) * along.scale + along.offset;
+    return as_ulongN(coordinate >> (long)along.x) * along.y + along.z;
 }
 
 INLINE intN cell_of(ulongN place)

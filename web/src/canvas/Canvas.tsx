@@ -21,7 +21,7 @@ import { linkFrom, toCards, toEdges, type Card } from './flow';
 import { NodeCard } from './NodeCard';
 
 const NODE_TYPES = { card: NodeCard };
-export const FIT = { maxZoom: 1, padding: { x: '30px', top: '22px', bottom: '16px' } } as const;
+export const FIT = { maxZoom: 1, padding: { x: '30px', top: '46px', bottom: '10px' } } as const;
 
 function endsOf({ source, sourceHandle, target, targetHandle }: Connection | Edge) {
   const { body, describe } = useEditor.getState();

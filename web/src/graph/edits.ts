@@ -2,6 +2,7 @@
 import { formatLink, outputLink, parseLink, upstream, wiresOf, type Link } from './links';
 import { freeName, renameKey } from './names';
 import { inputFor, isMainInput, linkedPort, portOf, type Describe } from './operators';
+import { paramDetails, setParam } from './params';
 import {
   isObject,
   own,
@@ -67,6 +68,12 @@ export function renameNode(body: Graph, from: string, to: string): void {
     bypassedReaders(node)
       ?.filter((reader) => reader.node === from)
       .forEach((reader) => (reader.node = to));
+  }
+  for (const [name, param] of Object.entries(body.params ?? {})) {
+    const link = parseLink(paramDetails(param).default);
+    if (link?.node === from) {
+      setParam(body, name, formatLink({ ...link, node: to }));
+    }
   }
   const grid = parseLink(body.world?.from);
   if (grid?.node === from) {

@@ -5,6 +5,7 @@
 import { formatLink, parseLink, upstream, type Link } from './links';
 import { freeName } from './names';
 import type { Describe } from './operators';
+import { paramDetails } from './params';
 import { own, type Body, type Graph, type GraphNode } from './types';
 
 function without<T extends object>(object: T, ...keys: string[]): T {
@@ -12,7 +13,11 @@ function without<T extends object>(object: T, ...keys: string[]): T {
 }
 
 function nodesFor(body: Body, roots: string[]): Record<string, GraphNode> {
-  const names = [...upstream(body, roots)];
+  // A parameter's default may be a link.
+  const defaults = Object.values(body.params ?? {}).flatMap(
+    (param) => parseLink(paramDetails(param).default)?.node ?? [],
+  );
+  const names = [...upstream(body, [...roots, ...defaults])];
   return Object.fromEntries(names.map((name) => [name, without(body.nodes![name], 'ui', 'note')]));
 }
 

@@ -75,5 +75,5 @@ export function upstream(body: Body, names: string[]): Set<string> {
 export function mainOutput(body: Body): Link | undefined {
   const all = Object.values(body.outputs ?? {});
   const byRole = all.find((output) => isObject(output) && output.role === 'height');
-  return outputLink(body.outputs?.height ?? byRole ?? all[0]);
+  return outputLink(body.outputs?.height ?? byRole ?? body.outputs?.output ?? all[0]);
 }

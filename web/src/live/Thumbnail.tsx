@@ -59,5 +59,13 @@ export function Thumbnail({ source, side = 128 }: { source: Source | undefined; 
       controller.abort();
     };
   }, [text, side]);
-  return <canvas ref={canvas} className="thumbnail" width={1} height={1} aria-hidden />;
+  return (
+    <canvas
+      ref={canvas}
+      className={`thumbnail ${source?.type ?? ''}`}
+      width={1}
+      height={1}
+      aria-hidden
+    />
+  );
 }

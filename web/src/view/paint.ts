@@ -131,7 +131,7 @@ export function paintShapes(
     ((x - center[0]) / size[0] + 0.5) * side,
     (0.5 - (y - center[1]) / size[1]) * side,
   ];
-  const width = Math.max(1.5, side / 300);
+  const width = Math.max(points.length > 200 ? 1 : 3, side / 400);
   context.strokeStyle = context.fillStyle = '#ffb454';
   context.lineWidth = width;
   for (const path of paths) {

@@ -89,8 +89,8 @@ export class TerrainScene {
   }
 
   resetCamera(): void {
-    this.camera.position.set(0.36, 0.5, 1.12);
-    this.controls.target.set(0.03, 0, 0.1);
+    this.camera.position.set(0.34, 0.56, 1.06);
+    this.controls.target.set(0.02, 0, 0.08);
     this.controls.update();
   }
 
@@ -142,7 +142,7 @@ export class TerrainScene {
       this.water.material.visible = wet;
       uniforms.sea.value = wet ? (sea - raster.min) / this.metres : -1;
       uniforms.ocean.value = Number(borderBelow(raster, sea) > 0.9);
-      uniforms.clarity.value = wet ? Math.min(uniforms.sea.value * 0.4, 0.01) : 1;
+      uniforms.clarity.value = wet ? Math.min(uniforms.sea.value * 0.25, 0.006) : 1;
       uniforms.relief.value = raster.max - Math.max(sea, Math.min(raster.min, 0));
       // Orbit the terrain's surface, however deep the sea or tall the relief.
       this.level = Math.max(uniforms.sea.value, uniforms.top.value * 0.25) * exaggeration;
@@ -233,6 +233,9 @@ export class TerrainScene {
     const { renderer, controls } = this;
     const camera = this.camera.clone();
     camera.position.y += this.level;
+    // An island fills less of its world than other terrain does.
+    camera.zoom *= this.uniforms.ocean.value ? 1.25 : 1;
+    camera.updateProjectionMatrix();
     camera.updateMatrixWorld();
     if (this.needsLight && this.raster) {
       this.needsLight = false;

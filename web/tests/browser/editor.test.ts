@@ -38,6 +38,7 @@ const port = (page: Page, node: string, name: string) =>
 const heights = (page: Page) => page.getByRole('figure', { name: 'Histogram' }).textContent();
 
 test('an eroded island with a path is built, undone, saved, reloaded and exported', async () => {
+  // A path that has no points yet may be refused.
   const page = await visit({ refusals: true });
   await button(page, 'New graph').click();
   await enter(page, 'Resolution x', '128');
@@ -143,13 +144,63 @@ test('nodes are wired, inserted, bypassed and copied on the canvas', async () =>
   await dragTo(page, port(page, 'hills', 'output'), [120, 720]);
   await page.getByRole('dialog', { name: 'Continue from hills' }).waitFor();
   await choose(page, 'clamp');
+  await button(page, 'Wire a node into Max').click();
+  await page.getByRole('dialog').getByRole('button', { name: 'multiply' }).press('Enter');
   await page.keyboard.press('Control+c');
   await page.keyboard.press('Control+v');
   expect((await saved(page)).nodes).toMatchObject({
     raised: { a: '@multiply', b: '@hills' },
-    clamp: { input: '@hills' },
+    clamp: { input: '@hills', max: '@multiply' },
     clamp_2: { input: '@hills' },
   });
+});
+
+test('curves, gradients and shapes are edited by their handles', async () => {
+  const page = await visit();
+  const nodes = {
+    disc: { op: 'sdf_circle', radius: 1000 },
+    bent: {
+      op: 'curve',
+      input: '@disc',
+      points: [
+        [0, 0],
+        [1, 1],
+      ],
+    },
+    paint: {
+      op: 'colorize',
+      input: '@bent',
+      gradient: [
+        [0, '#000000'],
+        [1, '#ffffff'],
+      ],
+    },
+  };
+  await openGraph(page, { version: 1, world, nodes, outputs: { height: '@disc' } });
+  await card(page, 'disc').click();
+  await button(page, 'Radius of disc').press('Shift+ArrowRight');
+  await button(page, 'Move center of disc').press('Shift+ArrowUp');
+  await card(page, 'bent').click();
+  await page.locator('svg.curve').click();
+  await card(page, 'paint').click();
+  await page.locator('.gradient .bar').click();
+  await enter(page, 'Stop colour', '#ff0000');
+  const { disc, bent, paint } = (await saved(page)).nodes!;
+  const half = expect.closeTo(0.5, 1);
+  expect(disc).toMatchObject({
+    radius: expect.closeTo(1210, -2),
+    center: [0, expect.closeTo(210, -2)],
+  });
+  expect(bent.points).toEqual([
+    [0, 0],
+    [half, half],
+    [1, 1],
+  ]);
+  expect(paint.gradient).toEqual([
+    [0, '#000000'],
+    [half, '#ff0000'],
+    [1, '#ffffff'],
+  ]);
 });
 
 test('a subgraph opens, and its nodes are previewed with the settings of its instance', async () => {

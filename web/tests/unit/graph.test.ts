@@ -145,6 +145,16 @@ test('an extract holds only what a link needs', () => {
   });
 });
 
+test("an extract keeps the node that a parameter's default links to", () => {
+  graph.params!.outline = { default: '@hills' };
+  graph.nodes!.alone = { op: 'erode', input: '$outline' };
+  renameNode(graph, 'hills', 'base');
+  expect(Object.keys(extract(graph, [], { node: 'alone' }, describeNode).nodes!)).toEqual([
+    'alone',
+    'base',
+  ]);
+});
+
 test('a subgraph that uses itself can still be described and extracted', () => {
   const subgraphs = { loop: { nodes: { inner: { op: 'loop' } }, outputs: { output: '@inner' } } };
   const looped = { subgraphs, nodes: { outer: { op: 'loop' } } };

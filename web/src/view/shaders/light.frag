@@ -59,10 +59,12 @@ void main() {
 
   vec3 color = mix(vec3(0.16, 0.16, 0.16), ground(height, length(slope) / lift, fine / lift, wide / lift), natural);
   vec4 draped = texture2D(drape, place);
-  color = mix(color, 0.65 * pow(draped.rgb, vec3(2.2)), draped.a * drapeAmount);
+  color = mix(color, 0.85 * pow(draped.rgb, vec3(2.2)), draped.a * drapeAmount);
 
   float share = sunShare(max(height, sea * lift));
   float open = clamp(1.0 - 1.1 * max(wide, -0.1) - 0.9 * max(fine, -0.1), 0.25, 1.2);
   vec3 light = sunlight() * max(dot(normal, sun), 0.0) * share + vec3(0.3, 0.4, 0.56) * open * (0.55 + 0.45 * normal.y);
+  // A drape may have shading of its own, so it takes less of this light.
+  light = mix(light, vec3(1.5), 0.22 * draped.a * drapeAmount);
   gl_FragColor = vec4(sqrt(0.5 * color * light), share);
 }

@@ -241,6 +241,7 @@ export function Canvas() {
         zoomOnDoubleClick={false}
         selectionMode={SelectionMode.Partial}
         connectionRadius={12}
+        elevateNodesOnSelect={false}
         forceColorMode="dark"
       >
         <Background gap={22} />

@@ -5,7 +5,7 @@ import { fetchExamples, type Example } from '../api/routes';
 import { IconButton } from '../controls/IconButton';
 import { mainOutput } from '../graph/links';
 import { title } from '../graph/names';
-import { describer } from '../graph/operators';
+import { colorOutput, describer } from '../graph/operators';
 import { emptyGraph, own, type Graph } from '../graph/types';
 import { sourceOf } from '../live/layers';
 import { Thumbnail } from '../live/Thumbnail';
@@ -20,7 +20,7 @@ function GraphPicture({ graph, side }: { graph: Graph; side: number }) {
     useEditor((state) => state.catalogue),
     graph.subgraphs,
   );
-  const link = mainOutput(graph);
+  const link = colorOutput(graph, describe) ?? mainOutput(graph);
   return (
     <Thumbnail
       side={side}

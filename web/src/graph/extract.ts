@@ -39,6 +39,9 @@ function usedSubgraphs(graph: Graph, bodies: Body[]): NonNullable<Graph['subgrap
   const used: Graph['subgraphs'] = {};
   const pending = [...bodies];
   for (const body of pending) {
+    pending.push(
+      ...Object.values(body.subgraphs ?? {}).filter((inner) => typeof inner !== 'string'),
+    );
     for (const { op } of Object.values(body.nodes ?? {})) {
       const subgraph = own(graph.subgraphs, op);
       if (subgraph === undefined || own(used, op) !== undefined) {
@@ -74,7 +77,7 @@ export function extract(graph: Graph, path: string[], link: Link, describe: Desc
       return { version: graph.version, seed: graph.seed, world: graph.world, subgraphs, ...copy };
     }
     inner = freeName({ ...graph.subgraphs, ...copies }, 'opened');
-    copies[inner] = copy;
+    copies[inner] = { ...copy, subgraphs: body.subgraphs };
     link = { node: path[depth - 1] };
   }
 }

@@ -28,6 +28,6 @@ export function renameKey<T>(
 }
 
 export function title(name: string): string {
-  const words = name.replaceAll('_', ' ').replace(/^sdf\b/, 'SDF');
+  const words = name.replace(/[_-]/g, ' ').replace(/^sdf\b/, 'SDF');
   return words.charAt(0).toUpperCase() + words.slice(1);
 }

@@ -40,6 +40,14 @@ export function linkedPort(
   return node && portOf(describe(node), link.port);
 }
 
+/** The output that colours the terrain. */
+export function colorOutput(body: Body, describe: Describe): Link | undefined {
+  return Object.values(body.outputs ?? {})
+    .filter((output) => !isObject(output) || (output.role ?? 'color') === 'color')
+    .map(outputLink)
+    .find((link) => linkedPort(body, link, describe)?.type === 'colors');
+}
+
 function typeOfValue(value: unknown): SettingType {
   if (typeof value === 'number') {
     return 'number';

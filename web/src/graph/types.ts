@@ -39,13 +39,13 @@ export interface Body {
   params?: Record<string, unknown>;
   nodes?: Record<string, GraphNode>;
   outputs?: Record<string, Output>;
+  subgraphs?: Record<string, Body | string>;
 }
 
 export interface Graph extends Body {
   version?: number;
   seed?: number;
   world?: Record<string, unknown>;
-  subgraphs?: Record<string, Body | string>;
 }
 
 /** A place that holds a link: a node's setting or, without `node`, an output. */

@@ -1,8 +1,8 @@
 /** Keeps the views' picture in step with the graph. */
 import { create } from 'zustand';
 import { messageOf } from '../api/client';
-import { mainOutput, outputLink, type Link } from '../graph/links';
-import { linkedPort } from '../graph/operators';
+import { mainOutput, type Link } from '../graph/links';
+import { colorOutput } from '../graph/operators';
 import { own } from '../graph/types';
 import { useEditor, viewedLink, type EditorState } from '../state/editor';
 import { usePreferences } from '../state/workspace';
@@ -48,15 +48,11 @@ function planFor(state: EditorState, detail: number): Plan | undefined {
   }
   const source = (of?: Link) => (of && own(body.nodes, of.node) ? sourceOf(state, of) : undefined);
   const main = mainOutput(body);
-  const colors = Object.values(body.outputs ?? {})
-    .filter((output) => typeof output === 'string' || (output?.role ?? 'color') === 'color')
-    .map(outputLink)
-    .find((output) => linkedPort(body, output, describe)?.type === 'colors');
   const isMain = main?.node === link.node && main.port === link.port;
   return {
     viewed: sourceOf(state, link),
     ground: isMain ? undefined : source(main),
-    colors: isMain ? source(colors) : undefined,
+    colors: isMain ? source(colorOutput(body, describe)) : undefined,
     sides: [...[COARSE_SIDE, MIDDLE_SIDE].filter((side) => side < detail), detail],
   };
 }

@@ -19,7 +19,7 @@ test.for(['2d', '3d'])('from a slider to new heights, %s', async (mode) => {
   await openFile(
     page,
     'bench.json',
-    readFileSync(process.env.TERRAIN_BENCH_GRAPH ?? 'tests/bench/island.json'),
+    readFileSync(process.env.TERRAIN_BENCH_GRAPH ?? '../examples/atoll.json'),
   );
   await pictureOf(page);
   await page.locator('.inspector [type=range]').first().focus();

@@ -38,7 +38,7 @@ const port = (page: Page, node: string, name: string) =>
 const heights = (page: Page) => page.getByRole('figure', { name: 'Histogram' }).textContent();
 
 test('an eroded island with a path is built, undone, saved, reloaded and exported', async () => {
-  // A path that has no points yet may be refused.
+  // Deleting the island leaves erode with no input, which the daemon refuses.
   const page = await visit({ refusals: true });
   await button(page, 'New graph').click();
   await enter(page, 'Resolution x', '128');

@@ -2,9 +2,9 @@
 import { readFileSync } from 'node:fs';
 import { test } from 'vitest';
 import type { GraphNode } from '../../src/graph/types';
-import { centerOf, openFile, openGraph, pictureOf, useRig } from '../browser/harness';
+import { centerOf, openFile, openGraph, pictureOf, setUpRig } from '../browser/harness';
 
-const { visit } = useRig();
+const { visit } = setUpRig();
 
 function report(what: string, times: number[]): void {
   const at = (share: number) =>

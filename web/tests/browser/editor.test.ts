@@ -20,10 +20,10 @@ import {
   pictureOf,
   saved,
   terrainc,
-  useRig,
+  setUpRig,
 } from './harness';
 
-const { folder, daemon, visit } = useRig();
+const { folder, daemon, visit } = setUpRig();
 
 const world = { size: 4096, resolution: 64 };
 const hills: Graph = {

@@ -51,7 +51,7 @@ export class Daemon {
 }
 
 /** Starts a daemon and a browser for a file's tests, and fails any test that logs an error. */
-export function useRig() {
+export function setUpRig() {
   const folder = mkdtempSync(join(tmpdir(), 'terrain-editor-'));
   const daemon = new Daemon(['--data', join(folder, 'data')]);
   const errors: string[] = [];

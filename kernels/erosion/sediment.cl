@@ -17,6 +17,23 @@ kernel void grade_sediment(GRID, OUTPUT(rise), OUTPUT(low), FIELD(heights), FIEL
     STORE(low, LOAD(heights) + minN(depth, LOAD(heights) - sea));
 }
 
+// Moves sediment between covered cells only, which levels plains and spreads what a tributary
+// brings into a fan at its mouth.
+kernel void spread_sediment(GRID, OUTPUT(spread), FIELD(surface), FIELD(rock))
+{
+    EACH_VECTOR;
+    AROUND(top, surface);
+    AROUND(bed, rock);
+    floatN own = positive(top[CENTRE] - bed[CENTRE]);
+    floatN change = 0.0f;
+    EACH_NEIGHBOUR (k) {
+        floatN theirs = positive(top[k] - bed[k]);
+        floatN flux = clampN(top[k] - top[CENTRE], -own, theirs) * (k % 2 ? 0.125f : 0.0625f);
+        change += ((own > 0.0f) & (theirs > 0.0f)) ? flux : (floatN)0.0f;
+    }
+    STORE(spread, top[CENTRE] + change);
+}
+
 kernel void smooth_surface(GRID, OUTPUT(smooth), FIELD(surface))
 {
     EACH_VECTOR;

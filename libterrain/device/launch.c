@@ -87,5 +87,7 @@ bool device_enqueue(device *self, const device_launch *launch, terrain_error **e
 
 bool device_finish(device *self, terrain_error **error)
 {
-    return opencl_check(clFinish(self->queue), "waiting for the device", error);
+    cl_event done = NULL;
+    cl_int code = clEnqueueMarkerWithWaitList(self->queue, 0, NULL, &done);
+    return opencl_check(opencl_await(code, &done), "waiting for the device", error);
 }

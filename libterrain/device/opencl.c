@@ -79,3 +79,13 @@ char *driver_text(char *text, size_t limit)
     }
     return text;
 }
+
+cl_int opencl_await(cl_int enqueued, const cl_event *done)
+{
+    if (enqueued != CL_SUCCESS) {
+        return enqueued;
+    }
+    cl_int code = clWaitForEvents(1, done);
+    clReleaseEvent(*done);
+    return code;
+}

@@ -5,17 +5,20 @@
 
 #include <string.h>
 
-enum { LARGE_READ = 8 << 20, STAGING_HALF = 16 << 20, BYTES_PER_JOB = 2 << 20 };
+// A CPU reads tiles that fit its caches, while staging pays only on far larger reads.
+enum { LARGE_MAPPED_READ = 1 << 20, MAPPED_JOB = 512 << 10 };
+enum { LARGE_STAGED_READ = 8 << 20, STAGED_JOB = 2 << 20, STAGING_HALF = 16 << 20 };
 
 typedef struct {
     const char *from;
     char *to;
     size_t from_pitch, to_pitch, row_bytes, rows;
+    size_t job_bytes;
 } row_copy;
 
 static size_t rows_per_job(const row_copy *copy)
 {
-    return BYTES_PER_JOB / copy->row_bytes + 1;
+    return (copy->job_bytes - 1) / copy->row_bytes + 1;
 }
 
 static void copy_band(void *shared, size_t index)
@@ -43,30 +46,37 @@ static bool is_contiguous(device_region region, size_t host_pitch)
     return region.rows == 1 || (region.pitch == region.row_bytes && host_pitch == region.pitch);
 }
 
-// Blocks unless it is given an event.
 static cl_int enqueue_read(device_region from, void *to, size_t to_pitch, cl_event *done)
 {
     cl_command_queue queue = from.buffer->owner->queue;
     if (is_contiguous(from, to_pitch)) {
-        return clEnqueueReadBuffer(queue, from.buffer->memory, !done, from.offset, span_of(from),
+        return clEnqueueReadBuffer(queue, from.buffer->memory, CL_FALSE, from.offset, span_of(from),
                                    to, 0, NULL, done);
     }
     size_t origin[3] = {from.offset % from.pitch, from.offset / from.pitch, 0};
     size_t extent[3] = {from.row_bytes, from.rows, 1};
-    return clEnqueueReadBufferRect(queue, from.buffer->memory, !done, origin, (size_t[3]){0},
+    return clEnqueueReadBufferRect(queue, from.buffer->memory, CL_FALSE, origin, (size_t[3]){0},
                                    extent, from.pitch, 0, to_pitch, 0, to, 0, NULL, done);
+}
+
+static cl_int read_direct(device_region from, void *to, size_t to_pitch)
+{
+    cl_event done = NULL;
+    return opencl_await(enqueue_read(from, to, to_pitch, &done), &done);
 }
 
 static cl_int read_mapped(device_region from, void *to, size_t to_pitch)
 {
     cl_command_queue queue = from.buffer->owner->queue;
     cl_int code;
-    void *mapped = clEnqueueMapBuffer(queue, from.buffer->memory, CL_TRUE, CL_MAP_READ, from.offset,
-                                      span_of(from), 0, NULL, NULL, &code);
+    cl_event done = NULL;
+    void *mapped = clEnqueueMapBuffer(queue, from.buffer->memory, CL_FALSE, CL_MAP_READ,
+                                      from.offset, span_of(from), 0, NULL, &done, &code);
+    code = opencl_await(code, &done);
     if (code != CL_SUCCESS) {
         return code;
     }
-    copy_rows((row_copy){mapped, to, from.pitch, to_pitch, from.row_bytes, from.rows});
+    copy_rows((row_copy){mapped, to, from.pitch, to_pitch, from.row_bytes, from.rows, MAPPED_JOB});
     return clEnqueueUnmapMemObject(queue, from.buffer->memory, mapped, 0, NULL, NULL);
 }
 
@@ -114,8 +124,8 @@ static cl_int read_staged(device_region from, char *to, size_t to_pitch)
             part.rows = from.rows - row < band ? from.rows - row : band;
             code = enqueue_read(part, half, part.row_bytes, &next);
             clFlush(self->queue);
-            coming = (row_copy){half,     to + row * to_pitch, part.row_bytes,
-                                to_pitch, part.row_bytes,      part.rows};
+            coming = (row_copy){half,           to + row * to_pitch, part.row_bytes, to_pitch,
+                                part.row_bytes, part.rows,           STAGED_JOB};
         }
         if (arrived) {
             cl_int waited = clWaitForEvents(1, &arrived);
@@ -136,8 +146,8 @@ static cl_int read_large(device_region from, void *to, size_t to_pitch)
         return read_mapped(from, to, to_pitch);
     }
     pthread_mutex_lock(&self->staging.lock);
-    cl_int code = staging_prepare(self) ? read_staged(from, to, to_pitch)
-                                        : enqueue_read(from, to, to_pitch, NULL);
+    cl_int code =
+        staging_prepare(self) ? read_staged(from, to, to_pitch) : read_direct(from, to, to_pitch);
     pthread_mutex_unlock(&self->staging.lock);
     return code;
 }
@@ -156,9 +166,9 @@ bool device_read(device_region from, void *to, size_t to_pitch, terrain_error **
     if (!from.rows || !from.row_bytes) {
         return true;
     }
-    bool is_large = from.rows * from.row_bytes >= LARGE_READ && from.row_bytes <= BYTES_PER_JOB;
-    cl_int code =
-        is_large ? read_large(from, to, to_pitch) : enqueue_read(from, to, to_pitch, NULL);
+    size_t large = from.buffer->owner->info.is_cpu ? LARGE_MAPPED_READ : LARGE_STAGED_READ;
+    bool is_large = from.rows * from.row_bytes >= large && from.row_bytes <= STAGED_JOB;
+    cl_int code = is_large ? read_large(from, to, to_pitch) : read_direct(from, to, to_pitch);
     return check_transfer(from.buffer->owner, code, "reading from the device", error);
 }
 
@@ -168,16 +178,18 @@ bool device_write(device_region to, const void *from, size_t from_pitch, terrain
         return true;
     }
     device *self = to.buffer->owner;
+    cl_event done = NULL;
     cl_int code;
     if (is_contiguous(to, from_pitch)) {
-        code = clEnqueueWriteBuffer(self->queue, to.buffer->memory, CL_TRUE, to.offset, span_of(to),
-                                    from, 0, NULL, NULL);
+        code = clEnqueueWriteBuffer(self->queue, to.buffer->memory, CL_FALSE, to.offset,
+                                    span_of(to), from, 0, NULL, &done);
     } else {
         size_t origin[3] = {to.offset % to.pitch, to.offset / to.pitch, 0};
         size_t extent[3] = {to.row_bytes, to.rows, 1};
-        code = clEnqueueWriteBufferRect(self->queue, to.buffer->memory, CL_TRUE, origin,
+        code = clEnqueueWriteBufferRect(self->queue, to.buffer->memory, CL_FALSE, origin,
                                         (size_t[3]){0}, extent, to.pitch, 0, from_pitch, 0, from, 0,
-                                        NULL, NULL);
+                                        NULL, &done);
     }
+    code = opencl_await(code, &done);
     return check_transfer(self, code, "writing to the device", error);
 }

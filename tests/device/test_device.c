@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BUDGET = 128 << 20 };
+enum { BUDGET = 64 << 20 };
 
 static int open_manager(void **state)
 {
@@ -60,11 +60,11 @@ static void the_budget_counts_live_buffers_only(void **state)
     device *self = device_manager_device(*state, 0, NULL);
     terrain_error *error = NULL;
     assert_null(device_buffer_create(self, BUDGET + 1, &error));
-    assert_error(&error, TERRAIN_NO_MEMORY, "128.0 MiB");
+    assert_error(&error, TERRAIN_NO_MEMORY, "64.0 MiB");
     device_buffer *first = device_buffer_create(self, BUDGET / 2, &error);
     device_buffer_release(device_buffer_retain(first));
     assert_null(device_buffer_create(self, BUDGET / 2 + 1, &error));
-    assert_error(&error, TERRAIN_NO_MEMORY, "128.0 MiB");
+    assert_error(&error, TERRAIN_NO_MEMORY, "64.0 MiB");
     device_buffer_release(first);
     device_buffer *whole = device_buffer_create(self, BUDGET, &error);
     assert_no_error(error);

@@ -203,6 +203,7 @@ static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks,
                           cl_event *event)
 {
     const faulty_device *device = device_of(queue);
+    blocks |= has_fault(device, "wrong");
     cl_int code = device->real->clEnqueueReadBuffer(queue, buffer, blocks, offset, size, to, count,
                                                     waits, event);
     if (has_fault(device, "wrong")) {

@@ -49,7 +49,7 @@ static void choose_arguments(void)
             ys[i] = (float)(i % 2 ? erand48(seed) * 32 - 16 : rint(erand48(seed) * 32 - 16));
         } else if (i % 3 == 2) {
             xs[i] = (float)(0.5 + erand48(seed) * 1.5);
-            ys[i] = (float)((erand48(seed) - 0.5) * 260 / log2(xs[i]));
+            ys[i] = (float)((erand48(seed) - 0.5) * 260 / log2f(xs[i]));
         }
         xs[i] = fabsf(xs[i]) < FLT_MIN ? 0 : xs[i];
         ys[i] = fabsf(ys[i]) < FLT_MIN ? 0 : ys[i];
@@ -114,9 +114,9 @@ static void assert_within(int function, const char *name, reference *exact, doub
 {
     double worst = 0;
     for (size_t i = 0; i < COUNT; i++) {
-        double slack = function == SIN || function == COS ? ldexp(fabs(xs[i]), -46) : 0;
+        double slack = function == SIN || function == COS ? ldexp(fabs((double)xs[i]), -46) : 0;
         double error = ulps(results[function][i], exact(xs[i], ys[i]), slack);
-        if (fabs(ys[i]) > largest_y) {
+        if (fabsf(ys[i]) > largest_y) {
             continue;
         }
         if (error > bound) {

@@ -101,7 +101,7 @@ field drainage_gather(op_call *call, field receivers, field weights)
     if (!weights.buffer || least == greatest) {
         return gather_digits(call, receivers, weights, greatest, 1);
     }
-    double unit = ldexp(1, ilogb(greatest) - WEIGHT_BITS);
+    double unit = ldexp(1, ilogbf(greatest) - WEIGHT_BITS);
     return gather_digits(call, receivers, weights, unit, WEIGHT_BITS + 2);
 }
 

@@ -120,7 +120,10 @@ def test_small_requests_pass_large_ones_and_jobs(tmp_path):
                 daemon.begin_post("/v1/render?seed=1", endless_work()):
             wait_until(lambda: daemon.metric("renders_running") == daemon.metric("renders_waiting") == 1)
             assert daemon.post("/v1/render", hills()).body == built(hills())
-            assert daemon.metric("renders_computed_total") == 1
+            # Many, since a request that is being starved still slips through now and then.
+            for seed in range(1, 20):
+                daemon.post("/v1/render", hills(seed=seed))
+            assert daemon.metric("renders_computed_total") == 20
 
 
 def test_one_connection_serves_many_requests(daemon):

@@ -49,7 +49,6 @@ kernel void light(GRID, OUTPUT(lit), FIELD(heights), FIELD(surface), COLORS(colo
     float direct = mixN(maxN(facing, 0.0f) / sun.z, 1.0f, paint.x) * LOAD(sun_view);
     float sky = LOAD(sky_view) * (1.0f + paint.x * (1.0f - LOAD(sun_view)));
     color *= RGB(1.25f, 1.1f, 0.88f) * direct + RGB(0.26f, 0.34f, 0.48f) * sky;
-    color = is_void(color.x + color.y + color.z) ? (float3)0.02f : color;
     STORE_PLANE(lit, 0, color.x);
     STORE_PLANE(lit, 1, color.y);
     STORE_PLANE(lit, 2, color.z);
@@ -103,15 +102,18 @@ kernel void trace(GRID, OUTPUT(depths), FIELD(surface), CAMERA, int steps)
             CELL(depths, item, row) = BACKDROP;
         }
         float step = (leaves - enters) / (float)steps;
+        bool was_void = false;
         for (int i = 0; i <= steps; i++) {
             float depth = enters + step * (float)i;
             float height = sample_at(PASS(surface), 0, eye.xy + ray * depth, cells);
             float reached = row_of(height, depth, eye, lens);
             for (; row >= 0 && (float)row > reached; row--) {
-                float back = step * ((float)row - reached) / (before - reached);
+                // The far wall of a void belongs to the void.
+                float back = was_void ? step : step * ((float)row - reached) / (before - reached);
                 CELL(depths, item, row) = i ? depth - back : -depth;
             }
             before = reached;
+            was_void = is_void(height);
         }
     }
     for (; row >= 0; row--) {

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from osgeo import gdal
 from scipy import ndimage
-from support.terrain import graph, terrainc
+from support.terrain import SOURCE, graph, terrainc
 
 POLE = "250 * clamp(40 - sqrt(x * x + y * y), 0, 1)"
 
@@ -23,7 +23,7 @@ def preview(folder, document):
 
 
 def middle_of(mask):
-    assert mask.sum() > 1000
+    assert mask.sum() > 500
     rows, columns = np.nonzero(mask)
     return columns.mean(), rows.mean()
 
@@ -57,6 +57,11 @@ def test_water_lies_below_the_sea_level(tmp_path, level, is_wet):
     red, _, blue = preview(tmp_path, graph({**heights("x / 5"), "worn": worn}))
     water = (blue > red + 45) & (red < 90)
     assert middle_of(water)[0] < 600 if is_wet else not water.any()
+
+
+def test_no_data_is_black(tmp_path):
+    document = graph({"ground": {"op": "import", "file": str(SOURCE / "examples/data/butte.asc")}}, 4096)
+    assert middle_of(preview(tmp_path, document).sum(axis=0) == 0)[1] < 360
 
 
 @pytest.mark.parametrize("formula, resolution", [("0", 1), ("x", [3000, 2]), ("1e30 * x", 8), ("sqrt(x)", 8)])

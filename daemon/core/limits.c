@@ -119,7 +119,7 @@ void limits_print(const limits *self, FILE *stream)
         for (; value % 1024 == 0 && SUFFIXES[power]; power++) {
             value /= 1024;
         }
-        fprintf(stream, "  %-16s %" PRIu64 "%.*s\n", table[i].name, value, power > 0,
-                power ? &SUFFIXES[power - 1] : "");
+        char suffix[] = {power ? SUFFIXES[power - 1] : '\0', '\0'};
+        fprintf(stream, "  %-16s %" PRIu64 "%s\n", table[i].name, value, suffix);
     }
 }

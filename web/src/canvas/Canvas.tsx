@@ -60,7 +60,9 @@ function wireUnder(card: Card, edges: Edge[]): Edge | undefined {
     .querySelector(`.react-flow__node[data-id="${CSS.escape(card.id)}"]`)
     ?.getBoundingClientRect();
   for (let y = box?.top ?? 0; box && !isWired && y < box.bottom; y += 12) {
-    const hits = document.elementsFromPoint(box.left + box.width / 2, y);
+    const hits = [0.5, 0.25, 0.75].flatMap((share) =>
+      document.elementsFromPoint(box.left + box.width * share, y),
+    );
     const id = hits.map((hit) => hit.closest<SVGElement>('.react-flow__edge')).find(Boolean)
       ?.dataset.id;
     if (id) {

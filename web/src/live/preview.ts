@@ -108,7 +108,7 @@ function jobFor(plan: Plan | undefined, isLatest: () => boolean): Job {
       performance.clearMarks('terrain:picture');
       return more;
     } catch (error) {
-      if (isLatest()) {
+      if (isLatest() && !signal.aborted) {
         usePreview.setState({ busy: false, error: messageOf(error) });
       }
       return false;

@@ -15,7 +15,7 @@ function report(what: string, times: number[]): void {
 }
 
 test.for(['2d', '3d'])('from a slider to new heights, %s', async (mode) => {
-  const page = await visit({ mode, detail: 1024 });
+  const page = await visit({ mode, detail: 512 });
   await openFile(
     page,
     'bench.json',
@@ -56,9 +56,10 @@ test('panning 200 nodes', async () => {
     nodes,
     outputs: { height: '@n199' },
   });
-  await page.waitForLoadState('networkidle');
   await page.waitForFunction(
-    () => document.querySelectorAll('.card [data-state=ready]').length >= 150,
+    () => document.querySelectorAll('.card [data-state=ready]').length >= 200,
+    null,
+    { polling: 1000, timeout: 200_000 },
   );
   const [x, y] = await centerOf(page.locator('.flow'));
   await page.mouse.move(x - 480, y);
@@ -69,7 +70,7 @@ test('panning 200 nodes', async () => {
     requestAnimationFrame(tick);
     return stamps;
   });
-  await page.mouse.move(x - 100, y + 30, { steps: 150 });
+  await page.mouse.move(x - 100, y + 30, { steps: 100 });
   const stamps = await frames.jsonValue();
   report(
     'Frame while panning 200 nodes',

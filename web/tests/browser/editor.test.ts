@@ -203,6 +203,27 @@ test('curves, gradients and shapes are edited by their handles', async () => {
   ]);
 });
 
+test('typed JSON applies, a dropped node joins a wire, and a preset downloads as a zip', async () => {
+  const page = await visit();
+  await openGraph(page, hills);
+  await button(page, 'JSON').click();
+  await field(page, 'Graph as JSON').fill('{"version": 1,\n"nodes": }');
+  await page.getByText('Not applied. Line 2').waitFor();
+  const nodes = { ...hills.nodes, loose: { op: 'expression', formula: 'a * 2' } };
+  await field(page, 'Graph as JSON').fill(JSON.stringify({ ...hills, nodes }));
+  await button(page, 'JSON').click();
+  await card(page, 'loose').click();
+  await dragTo(page, card(page, 'loose'), await centerOf(page.locator('.react-flow__edge')));
+  expect((await saved(page)).nodes).toMatchObject({
+    loose: { a: '@hills' },
+    raised: { a: '@loose' },
+  });
+
+  await button(page, 'Export').click();
+  await page.getByRole('radio', { name: 'Unity' }).check();
+  expect((await downloadBy(page, 'Build and download')).toString('latin1', 0, 2)).toBe('PK');
+});
+
 test('a subgraph opens, and its nodes are previewed with the settings of its instance', async () => {
   const page = await visit();
   const nodes = {

@@ -166,8 +166,11 @@ export async function centerOf(target: Locator): Promise<[number, number]> {
 }
 
 export async function dragTo(page: Page, from: Locator, [x, y]: [number, number]): Promise<void> {
-  await page.mouse.move(...(await centerOf(from)));
+  const [left, top] = await centerOf(from);
+  await page.mouse.move(left, top);
   await page.mouse.down();
+  // The move that starts a drag is not part of it.
+  await page.mouse.move(left + 3, top + 3);
   await page.mouse.move(x, y, { steps: 4 });
   await page.mouse.up();
 }

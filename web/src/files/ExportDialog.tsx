@@ -28,6 +28,13 @@ const PRESETS = {
   mujoco: 'MuJoCo',
   gazebo: 'Gazebo',
 };
+// These engines take only certain sizes, which a world's own resolution seldom is.
+const PRESET_RESOLUTIONS: Record<string, string> = {
+  unreal: '1009',
+  unity: '1025',
+  terrain3d: '1024',
+  gazebo: '1025',
+};
 const FORMATS = {
   field: {
     png: 'PNG, 16-bit',
@@ -152,6 +159,14 @@ export function ExportDialog({ onClose }: { onClose: () => void }) {
     onChange: (event: { target: { value: string } }) =>
       setForm({ ...form, [key]: event.target.value }),
   });
+  const pickPreset = (preset: string) => {
+    const isTyped = !['', PRESET_RESOLUTIONS[form.preset]].includes(form.resolution);
+    setForm({
+      ...form,
+      preset,
+      resolution: isTyped ? form.resolution : (PRESET_RESOLUTIONS[preset] ?? ''),
+    });
+  };
   const submit = (event: FormEvent) => {
     event.preventDefault();
     start(choice);
@@ -172,7 +187,7 @@ export function ExportDialog({ onClose }: { onClose: () => void }) {
               <input
                 type="radio"
                 name="preset"
-                {...bind('preset')}
+                onChange={() => pickPreset(preset)}
                 value={preset}
                 checked={form.preset === preset}
               />

@@ -1,5 +1,6 @@
 #include "io/png_strips_write.h"
 
+#include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 #include <stdlib.h>
 #include <string.h>
@@ -75,6 +76,8 @@ static void deflate_strip(png_strip *strip)
     stream.avail_out = (uint32_t)deflated_bound(strip->plain_size);
     strip->deflated_size = isal_deflate_stateless(&stream) == COMP_OK ? stream.total_out : 0;
     strip->adler = isal_adler32(1, strip->plain, strip->plain_size);
+    uint32_t of_type = crc32_gzip_refl(0, (const uint8_t *)"IDAT", 4);
+    strip->chunk_crc = crc32_gzip_refl(of_type, strip->deflated, strip->deflated_size);
 }
 
 void png_strip_compress(png_strip *strip, const png_row_coding *coding)

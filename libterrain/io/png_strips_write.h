@@ -22,6 +22,8 @@ typedef struct {
     uint8_t *deflated;
     size_t deflated_size, plain_size;
     uint32_t adler;
+    // Of the IDAT chunk that holds it.
+    uint32_t chunk_crc;
 
     uint8_t *plain, *codes[2], *workspace;
 } png_strip;

@@ -11,7 +11,7 @@
 
 // A row then fits in one chunk, whatever its pixels.
 enum { LONGEST_SIDE = 1 << 28 };
-enum { STRIPS_PER_THREAD = 4 };
+enum { STRIPS_PER_THREAD = 2 };
 
 typedef struct {
     code_encoder *encode;
@@ -149,7 +149,17 @@ static bool put_strip(png_writer *self, const png_strip *strip, terrain_error **
         return fail_no_memory(error);
     }
     self->adler = (uint32_t)adler32_combine(self->adler, strip->adler, (z_off_t)strip->plain_size);
-    return put_chunk(self, "IDAT", strip->deflated, strip->deflated_size, error);
+    if (setjmp(png_jmpbuf(self->png))) {
+        return fail_writing(error, self->base.layout.name);
+    }
+    // The strip brings its own CRC, which libpng would work out again on this one thread.
+    png_set_crc_action(self->png, PNG_CRC_QUIET_USE, PNG_CRC_NO_CHANGE);
+    png_write_chunk_start(self->png, (png_const_bytep) "IDAT", (png_uint_32)strip->deflated_size);
+    png_write_chunk_data(self->png, strip->deflated, strip->deflated_size);
+    png_set_crc_action(self->png, PNG_CRC_DEFAULT, PNG_CRC_NO_CHANGE);
+    uint32_t crc = htobe32(strip->chunk_crc);
+    return fwrite(&crc, sizeof crc, 1, self->base.stream) == 1 ||
+           fail_writing(error, self->base.layout.name);
 }
 
 static bool write_band(raster_writer *base, raster_band band, terrain_error **error)

@@ -99,6 +99,73 @@ static bool rank(survey *self, bool exact_only, terrain_error **error)
     return true;
 }
 
+typedef struct {
+    survey *self;
+    survey_scope scope;
+    const terrain_observer *observer;
+    pthread_t caller;
+    atomic_int kinds_done;
+    atomic_bool cancelled;
+} judging;
+
+// An observer runs on its caller's thread only.
+static bool report_judging(void *user, const char *activity, double fraction)
+{
+    judging *all = user;
+    if (pthread_equal(pthread_self(), all->caller) && !all->cancelled) {
+        all->cancelled = !observer_progress(all->observer, activity, fraction, NULL);
+    }
+    return !all->cancelled;
+}
+
+static void judge_kind(judging *all, bool cpus)
+{
+    terrain_observer observer = {.progress = report_judging, .user = all};
+    for (size_t i = 0; i < all->self->count && !all->cancelled; i++) {
+        surveyed_device *entry = &all->self->devices[i];
+        if (entry->info.is_cpu == cpus && entry->verdict.kind == UNTESTED &&
+            (entry->is_wanted || all->scope == RATE_ALL)) {
+            judge(all->self, entry, &observer, NULL);
+        }
+    }
+    all->kinds_done++;
+}
+
+static void *judge_gpus(void *all)
+{
+    judge_kind(all, false);
+    return NULL;
+}
+
+static bool has_untested_gpu(const survey *self)
+{
+    for (size_t i = 0; i < self->count; i++) {
+        const surveyed_device *entry = &self->devices[i];
+        if (!entry->info.is_cpu && entry->is_wanted && entry->verdict.kind == UNTESTED) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// GPUs are probed beside CPUs. Two runtimes on one CPU would spoil each other's timings.
+static bool judge_untested(judging *all, terrain_error **error)
+{
+    pthread_t thread;
+    bool is_threaded = all->self->prober && has_untested_gpu(all->self) &&
+                       pthread_create(&thread, NULL, judge_gpus, all) == 0;
+    judge_kind(all, true);
+    if (is_threaded) {
+        while (all->kinds_done < 2 && report_judging(all, "testing devices", 0)) {
+            nanosleep(&(struct timespec){.tv_nsec = 5000000}, NULL);
+        }
+        pthread_join(thread, NULL);
+    } else {
+        judge_gpus(all);
+    }
+    return !all->cancelled || fail(error, TERRAIN_CANCELLED, "cancelled");
+}
+
 // Remembered failures are tried again at once when no other device will do.
 static bool judge_all(survey *self, const terrain_context_options *options, survey_scope scope,
                       terrain_error **error)
@@ -109,16 +176,12 @@ static bool judge_all(survey *self, const terrain_context_options *options, surv
         recall(self, entry);
         has_usable |= entry->is_wanted && entry->verdict.kind > UNUSABLE;
     }
-    for (size_t i = 0; i < self->count; i++) {
-        surveyed_device *entry = &self->devices[i];
-        verdict_kind kind = entry->verdict.kind;
-        bool is_due = kind == UNTESTED || (kind == UNUSABLE && !has_usable);
-        if (is_due && (entry->is_wanted || scope == RATE_ALL) &&
-            !judge(self, entry, &options->observer, error)) {
-            return false;
+    for (size_t i = 0; i < self->count && !has_usable; i++) {
+        if (self->devices[i].verdict.kind == UNUSABLE) {
+            self->devices[i].verdict.kind = UNTESTED;
         }
     }
-    return true;
+    return judge_untested(&(judging){self, scope, &options->observer, pthread_self()}, error);
 }
 
 static bool adopt(survey *self, const device_list *found, terrain_error **error)

@@ -1,0 +1,51 @@
+// Gullies without a simulation: stripes that run down the slope, each octave steered by the slopes
+// of those before it, so that small gullies branch off the sides of large ones.
+#include "base/maths.h"
+#include "ops/filters/smoothing.h"
+#include "ops/launch.h"
+
+static const op_setting settings[] = {
+    OP_INPUT("Heights whose slopes to furrow."),
+    {"wavelength", OP_NUMBER, "m", 0.1, 1e5, 300, .help = "How far apart the largest gullies lie."},
+    {"depth", OP_FIELD, "m", 0, 1e4, 24,
+     .help =
+         "Of the largest gullies, below their ridges. A twelfth of the wavelength looks right."},
+    {"octaves", OP_INTEGER, NULL, 1, 8, 4, .help = "Sizes of gully, each half of the last."},
+    {"angle", OP_NUMBER, "degrees", 1, 60, 14, .help = "Gullies fade out on gentler slopes."},
+    OP_MASK,
+    OP_OWN_SEED,
+};
+
+static const op_port ports[] = {
+    {"output", OP_FIELD, "m", .help = "The furrowed heights."},
+    {"wear", OP_FIELD, "m", .help = "Depth removed.", .interpolation = OP_LINEAR},
+    {"ridges", OP_FIELD, NULL, -1, 1, .help = "1 on ridges and -1 in the beds of gullies.",
+     .interpolation = OP_LINEAR},
+};
+
+static void gullies_run(op_call *call)
+{
+    window area = call->domain.window;
+    double wavelength = op_number(call, "wavelength");
+    field smooth = smoothed_input(call, "input", window_grow(area, 1, 1), 0.6 * wavelength);
+    OP_LAUNCH(call, "erosion/gullies", "cut_gullies",
+              weighing(each_vector(area), 12 * op_number(call, "octaves")), arg_window(area),
+              arg_field(op_output(call, "output")), arg_field(op_output(call, "wear")),
+              arg_field(op_output(call, "ridges")), arg_setting(call, "input"), arg_field(smooth),
+              arg_setting(call, "depth"), arg_setting(call, "mask"), arg_spacing(area),
+              arg_long(coordinate_from_metres(1 / wavelength)), arg_float(wavelength),
+              arg_float(tan_degrees(op_number(call, "angle"))), arg_setting(call, "octaves"),
+              arg_setting(call, "seed"));
+}
+
+const op op_gullies = {
+    .name = "gullies",
+    .summary = "Furrows slopes with branching gullies, at the cost of a few octaves of noise.",
+    .reach = OP_LOCAL,
+    .revision = 1,
+    OP_SETTINGS(settings),
+    OP_PORTS(ports),
+    .run = gullies_run,
+    .sample = "{\"nodes\": {\"hills\": {\"op\": \"noise\", \"wavelength\": 2400, \"octaves\": 2, "
+              "\"amplitude\": 500}, \"sample\": {\"op\": \"gullies\", \"input\": \"@hills\"}}}",
+};

@@ -120,6 +120,13 @@ class Benchmark:
                 row(f"{name}, {side}", lambda: job.seconds_on_device(*ops),
                     *(("RichDEM", peer) if side == 2048 else ()), runs=3)
 
+    def forces(self):
+        worn = self.job({"n": OCTAVES, "w": {"op": "erode", "input": "@n"}}, 4096, 1024)
+        for op in "gullies", "strata", "snow", "rainfall", "coast", "droplets", "wind", "glacier", "water_flow":
+            job = self.job({"n": OCTAVES, "f": {"op": op, "input": "@n"}}, 4096, 1024)
+            row(f"{op}, 1024", lambda: job.seconds_on_device(op), "erode",
+                lambda: worn.seconds_on_device("erode"), runs=3)
+
     def filters(self):
         job = self.job({"n": OCTAVES, "d": {"op": "sdf_mask", "input": "@n", "threshold": 0}}, 8192, 4096)
         peer = None
@@ -143,7 +150,7 @@ class Benchmark:
 
 
 def main():
-    groups = ["noise", "png", "start", "erosion", "filters", "slope"]
+    groups = ["noise", "png", "start", "erosion", "forces", "filters", "slope"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=groups, default=groups)
     parser.add_argument("--build", type=Path, default=SOURCE / "build")

@@ -6,7 +6,7 @@
 #include "ops/sampling.h"
 #include "ops/solution.h"
 
-enum { CELLS_A_DUNE = 24, STEPS = 640, GUSTY_STEPS = 60, SAND_SLOT = 2 };
+enum { CELLS_A_DUNE = 24, STEPS = 640, GUSTY_STEPS = 60, SETTLING_STEPS = 40, SAND_SLOT = 2 };
 
 static const op_setting settings[] = {
     OP_INPUT("The ground under the sand."),
@@ -57,6 +57,12 @@ static void wind_solve(op_call *call)
         swap_fields(&flying, &next_flying);
         swap_fields(&lee, &next_lee);
         op_progress(call, (double)step / steps);
+    }
+    // While the wind blows, sand lands on slip faces faster than it slides down them.
+    for (int step = 0; step < SETTLING_STEPS; step++) {
+        OP_LAUNCH(call, "erosion/wind", "slide_sand", grid, arg_field(blown), arg_field(sand),
+                  arg_field(ground), arg_float(0));
+        swap_fields(&sand, &blown);
     }
     op_keep_field(call, SAND_SLOT, sand);
 }

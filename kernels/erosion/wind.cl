@@ -51,7 +51,7 @@ kernel void spread_sand(GRID, OUTPUT(ground), OUTPUT(sand), OUTPUT(gusts), FIELD
 INLINE floatN wind_speed(floatN climb, floatN depth)
 {
     return 1.0f + 2.3f * clampN(climb, -0.3f, BACK_SLOPE) + 0.12f * minN(depth, 6.0f) -
-           0.8f * clampN(climb - BACK_SLOPE, 0.0f, 0.5f);
+           1.5f * clampN(climb - BACK_SLOPE, 0.0f, 0.5f);
 }
 
 // `lee` is the depth of still air over the sand. A negative `force` lands all that flies.

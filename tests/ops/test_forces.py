@@ -106,7 +106,7 @@ def test_wind_keeps_its_sand_in_dunes_with_steep_lee_sides(depth, least_bare, mo
     assert sand.mean() == pytest.approx(depth, rel=1e-3)
     assert least_bare <= (sand < 0.5).mean() <= most_bare
     slope = np.diff(sand, axis=1) / CELL
-    assert 0.55 < -slope.min() < 0.8 and (slope > 0.05).sum() > 1.3 * (slope < -0.05).sum()
+    assert 0.55 < -slope.min() < 0.8 and (slope < -0.5).sum() > 2 * (slope > 0.5).sum()
 
 
 def test_glacier_turns_a_v_into_a_u():

@@ -6,7 +6,7 @@
 #include "ops/sampling.h"
 #include "ops/solution.h"
 
-enum { CELLS_A_DUNE = 24, STEPS = 640, GUSTY_STEPS = 60, SETTLING_STEPS = 40, SAND_SLOT = 2 };
+enum { CELLS_A_DUNE = 24, STEPS = 640, GUSTY_STEPS = 60, SETTLING_STEPS = 100, SAND_SLOT = 2 };
 
 static const op_setting settings[] = {
     OP_INPUT("The ground under the sand."),
@@ -53,7 +53,7 @@ static void wind_solve(op_call *call)
                   arg_field(step < GUSTY_STEPS ? gusts : field_constant(area, 1)), downwind,
                   arg_float(force));
         OP_LAUNCH(call, "erosion/wind", "slide_sand", grid, arg_field(sand), arg_field(blown),
-                  arg_field(ground), arg_float(force > 0 ? 0.025 : 0.2));
+                  arg_field(ground), arg_float(force > 0 ? 0.025 : 0.6));
         swap_fields(&flying, &next_flying);
         swap_fields(&lee, &next_lee);
         op_progress(call, (double)step / steps);

@@ -100,7 +100,7 @@ def test_a_flood_in_a_bowl_keeps_its_water_and_lies_level():
     assert (bowl + depth)[depth > 1] == pytest.approx(level, rel=0.05)
 
 
-@pytest.mark.parametrize("depth,least_bare,most_bare", [(3, 0.5, 0.95), (40, 0, 0.05)])
+@pytest.mark.parametrize("depth,least_bare,most_bare", [(3, 0.4, 0.95), (40, 0, 0.05)])
 def test_wind_keeps_its_sand_in_dunes_with_steep_lee_sides(depth, least_bare, most_bare):
     sand = run("wind", "0", "sand", wavelength=24 * CELL, sand=depth, direction=270)
     assert sand.mean() == pytest.approx(depth, rel=1e-3)

@@ -116,7 +116,8 @@ def render(graph: Json) -> Pixels:
 
 def stretched(values: Pixels) -> Pixels:
     low, high = np.nanpercentile(values, [0.2, 99.8])
-    return (values - low) / (high - low) if low < high else np.full_like(values, 0.5)
+    scaled: Pixels = (values - low) / (high - low) if low < high else np.full_like(values, 0.5)
+    return scaled
 
 
 def relief(heights: Pixels) -> Pixels:

@@ -32,7 +32,8 @@ typedef struct terrain_request {
     terrain_observer observer;
 } terrain_request;
 
-/* Where one output goes. A field is one float a sample, and a colour four: sRGB and alpha, 0 to 1. */
+/* Where one output goes. A field is one float a sample, and a colour four: sRGB and alpha, 0 to 1.
+ */
 typedef struct terrain_target {
     size_t size;
     float *samples;

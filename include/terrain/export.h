@@ -15,7 +15,8 @@ typedef struct terrain_export_options {
     /* An output's name, or "@node" or "@node.port". Default: every output for a folder; else
      * "height", or the only output. */
     const char *select;
-    /* "png", "png8", "f32", ... Default: by `path`, else the output's own, else "png". */
+    /* "png", "png8", "f32", "preview", ... Default: by `path`, else the output's own, else "png".
+     */
     const char *format;
     /* The two heights that an integer format's lowest and highest codes stand for. Among several
      * outputs it applies to the heights alone. */

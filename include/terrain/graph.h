@@ -35,7 +35,8 @@ typedef struct terrain_graph_options {
     size_t param_count;
     /* What messages call the graph. Default: its path, if it has one. */
     const char *name;
-    /* What the graph's file names are relative to. Default: its own folder, else the working one. */
+    /* What the graph's file names are relative to. Default: its own folder, else the working one.
+     */
     const char *folder;
     /* If set, alone decides which files the graph reads. It is given each file name with
      * parameters filled in, and returns a path from malloc(), or NULL to refuse. Messages then
@@ -48,9 +49,8 @@ typedef struct terrain_graph_options {
 } terrain_graph_options;
 
 /* Reads and validates a graph. The error lists every problem found. */
-TERRAIN_API terrain_graph *terrain_graph_load(const char *path,
-                                              const terrain_graph_options *options,
-                                              terrain_error **error);
+TERRAIN_API terrain_graph *
+terrain_graph_load(const char *path, const terrain_graph_options *options, terrain_error **error);
 
 /* As terrain_graph_load(), from `length` bytes of JSON. */
 TERRAIN_API terrain_graph *terrain_graph_parse(const char *json, size_t length,

@@ -5,7 +5,12 @@ set_tests_properties(ops_one_lane PROPERTIES ENVIRONMENT TERRAIN_LANES=1 TIMEOUT
 
 find_program(OCLGRIND oclgrind)
 if(OCLGRIND AND NOT TERRAIN_SANITIZE)
-  add_test(NAME ops_oclgrind COMMAND ${OCLGRIND} $<TARGET_FILE:test_ops_generic> --pins)
+  file(GLOB operators CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/pins" pins/*.txt)
+  list(TRANSFORM operators REPLACE "\\.txt$" "")
+  # These take thousands of steps, and minutes each in the simulator.
+  list(REMOVE_ITEM operators erode droplets water_flow wind)
+  add_test(NAME ops_oclgrind
+           COMMAND ${OCLGRIND} $<TARGET_FILE:test_ops_generic> --pins ${operators})
   set_tests_properties(ops_oclgrind PROPERTIES TIMEOUT 900 COST 100
                        FAIL_REGULAR_EXPRESSION "Invalid (read|write|memory)|OCLGRIND FATAL|divergence")
 endif()

@@ -68,7 +68,10 @@ def test_a_pillar_falls_into_a_round_cone_of_the_same_volume():
     slope = np.tan(np.radians(35))
     height = (3 * before.sum() * 4 * slope**2 / np.pi) ** (1 / 3)
     x, y = positions(256, 128)
-    assert np.abs(after - np.maximum(height - slope * np.hypot(x - 3, y + 5), 0)).max() < 0.06 * height
+    cone = np.maximum(height - slope * np.hypot(x - 3, y + 5), 0)
+    # The tip and the foot are rounded.
+    assert np.abs(after - cone).max() < 0.08 * height
+    assert np.abs(after - cone)[cone > 0].mean() < 0.03 * height
 
 
 def test_moved_volume_does_not_depend_on_the_spacing():

@@ -7,8 +7,9 @@ find_program(OCLGRIND oclgrind)
 if(OCLGRIND AND NOT TERRAIN_SANITIZE)
   file(GLOB operators CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/pins" pins/*.txt)
   list(TRANSFORM operators REPLACE "\\.txt$" "")
-  # These take thousands of steps, and minutes each in the simulator.
-  list(REMOVE_ITEM operators erode droplets water_flow wind)
+  # Simulations and drainage are too slow in the simulator.
+  list(REMOVE_ITEM operators erode droplets water_flow wind glacier coast rainfall snow
+       fill flow lakes rivers sea watersheds wetness)
   add_test(NAME ops_oclgrind
            COMMAND ${OCLGRIND} $<TARGET_FILE:test_ops_generic> --pins ${operators})
   set_tests_properties(ops_oclgrind PROPERTIES TIMEOUT 900 COST 100

@@ -69,11 +69,10 @@ static bool absorb(task *self, const op_request *request)
     window want = request->domain.window;
     if (self->is_expanded || self->stage != request->stage ||
         self->domain.positions != request->domain.positions ||
-        self->is_positions != request->is_positions || self->is_block != request->is_block ||
-        !lattice_equal(have.lattice, want.lattice)) {
+        self->is_positions != request->is_positions || !lattice_equal(have.lattice, want.lattice)) {
         return false;
     }
-    if (self->domain.positions || self->is_positions || self->is_block) {
+    if (self->domain.positions || self->is_positions) {
         return window_equal(have, want);
     }
     window both = window_union(have, want);
@@ -106,7 +105,7 @@ static task *task_for(plan *self, const op_request *request, terrain_error **err
     }
     task *added = add_task(self,
                            (task){wanted, request->stage, request->domain, request->is_positions,
-                                  request->is_block, .sibling = self->of_node[wanted->index]},
+                                  .sibling = self->of_node[wanted->index]},
                            error);
     if (added) {
         self->of_node[wanted->index] = added;

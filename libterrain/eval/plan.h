@@ -20,7 +20,7 @@ struct task {
     const node *node;
     int stage;
     domain domain;
-    bool is_positions, is_block;
+    bool is_positions;
     // A bit for each result.
     unsigned wanted;
     // In the order that `run` asks for them.

@@ -10,8 +10,6 @@ typedef struct {
     domain domain;
     // It is the positions that the stage stores.
     bool is_positions;
-    // It is an aligned block: never merged with its neighbours, and always cached.
-    bool is_block;
 } op_request;
 
 typedef struct {

@@ -92,6 +92,10 @@ int main(int argc, char **argv)
     // A linker that a driver starts must not keep the pipe open.
     fcntl(PROBE_SIGNALS, F_SETFD, FD_CLOEXEC);
 
+    // NVIDIA's driver 580 opens eight channels for each context, and one process at a time. One
+    // queue needs one, and nine probes then start in 0.3 s instead of 1.1.
+    setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 1);
+
     terrain_error *error = NULL;
     bool ok = serve(request, &error);
     if (error) {

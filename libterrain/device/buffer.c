@@ -1,11 +1,11 @@
 // Buffers, and the pool that keeps released ones within the device's budget.
+#include "base/pages.h"
 #include "device/state.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
-enum { HUGE_PAGE = 2 << 20, IDLE_ALLOWANCE = 64 << 20 };
+enum { IDLE_ALLOWANCE = 64 << 20 };
 
 static device_buffer *remove_idle(buffer_pool *pool, size_t index)
 {
@@ -64,34 +64,26 @@ static bool reserve(buffer_pool *pool, size_t bytes, uint64_t budget)
     return true;
 }
 
-typedef struct {
-    size_t length;
-} mapping_header;
-
-static void CL_CALLBACK unmap_pages(cl_mem memory, void *mapping)
+static void CL_CALLBACK free_pages(cl_mem memory, void *pages)
 {
     (void)memory;
-    munmap(mapping, ((mapping_header *)mapping)->length);
+    pages_free(pages);
 }
 
-// First touching small pages costs more than most kernels do. Buffers start at staggered offsets,
-// or the same sample of each would compete for one set of the cache.
+// Buffers start at staggered offsets, or the same sample of each would compete for one set of the
+// cache.
 static cl_mem allocate_huge_pages(device *self, size_t bytes, cl_int *code)
 {
     size_t stagger = (size_t)(1 + self->pool.allocations++ % 15) * (4096 + 256);
-    size_t length = (bytes + stagger + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE + HUGE_PAGE;
-    char *mapping = mmap(NULL, length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapping == MAP_FAILED) {
+    char *pages = pages_allocate(stagger + bytes);
+    if (!pages) {
         *code = CL_OUT_OF_HOST_MEMORY;
         return NULL;
     }
-    char *start = mapping + (-(uintptr_t)mapping & (HUGE_PAGE - 1));
-    madvise(start, (bytes + stagger) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-    ((mapping_header *)mapping)->length = length;
     cl_mem memory = clCreateBuffer(self->context, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, bytes,
-                                   start + stagger, code);
+                                   pages + stagger, code);
     if (memory) {
-        *code = clSetMemObjectDestructorCallback(memory, unmap_pages, mapping);
+        *code = clSetMemObjectDestructorCallback(memory, free_pages, pages);
     }
     if (*code == CL_SUCCESS) {
         return memory;
@@ -99,7 +91,7 @@ static cl_mem allocate_huge_pages(device *self, size_t bytes, cl_int *code)
     if (memory) {
         clReleaseMemObject(memory);
     }
-    munmap(mapping, length);
+    pages_free(pages);
     return NULL;
 }
 

@@ -12,6 +12,9 @@ struct device_manager {
     uint64_t memory;
     int lanes;
 
+    // The first that opened, which is read without the lock.
+    device *best;
+
     pthread_mutex_t lock;
     LIST_OF(device *) opened;
     // How far down the ranking opening has got.
@@ -57,11 +60,20 @@ static void open_next(device_manager *manager, const terrain_observer *observer,
     }
 }
 
+// Devices that could not be the best are tested only when the best lets us down.
+static bool has_untried(device_manager *manager, const terrain_observer *observer,
+                        terrain_error **failures)
+{
+    return (!manager->tried ||
+            survey_complete(&manager->found, manager->tried, observer, failures)) &&
+           manager->tried < manager->found.ranking.count;
+}
+
 static device *open_up_to(device_manager *manager, size_t rank, const terrain_observer *observer,
                           terrain_error **failures)
 {
     pthread_mutex_lock(&manager->lock);
-    while (rank >= manager->opened.count && manager->tried < manager->found.ranking.count) {
+    while (rank >= manager->opened.count && has_untried(manager, observer, failures)) {
         open_next(manager, observer, failures);
     }
     device *result = rank < manager->opened.count ? manager->opened.items[rank] : NULL;
@@ -72,7 +84,7 @@ static device *open_up_to(device_manager *manager, size_t rank, const terrain_ob
 device *device_manager_device(device_manager *manager, size_t rank,
                               const terrain_observer *observer)
 {
-    return open_up_to(manager, rank, observer, NULL);
+    return rank ? open_up_to(manager, rank, observer, NULL) : manager->best;
 }
 
 static bool check_name(const survey *found, terrain_error **error)
@@ -121,7 +133,8 @@ static bool open_best(device_manager *manager, const terrain_observer *observer,
 {
     const survey *found = &manager->found;
     terrain_error *failures = NULL;
-    if (!open_up_to(manager, 0, observer, &failures)) {
+    manager->best = open_up_to(manager, 0, observer, &failures);
+    if (!manager->best) {
         fail(error, TERRAIN_DEVICE_FAILED, "no OpenCL device can be used");
         fail_with(error, failures, (error_place){0});
         explain_lack(found, error);
@@ -145,8 +158,8 @@ device_manager *device_manager_create(const terrain_context_options *options, te
         return NULL;
     }
     *manager = (device_manager){.memory = options->memory, .lock = PTHREAD_MUTEX_INITIALIZER};
-    if (read_lanes(&manager->lanes, error) &&
-        survey_take(&manager->found, options, RATE_WANTED, error) &&
+    survey_scope scope = options->rate_again ? RATE_WANTED : RATE_CONTENDERS;
+    if (read_lanes(&manager->lanes, error) && survey_take(&manager->found, options, scope, error) &&
         check_name(&manager->found, error) && open_best(manager, &options->observer, error)) {
         return manager;
     }

@@ -1,4 +1,5 @@
 // Programs, built on first use from a cached binary or from source.
+#include "base/clock.h"
 #include "base/observer.h"
 #include "device/compiler.h"
 #include "device/probe.h"
@@ -11,7 +12,7 @@
 static const char BINARIES[] = "programs";
 static const char COMPILING[] = "compiling kernels";
 
-enum { PATIENCE_NANOSECONDS = 50000000 };
+enum { PATIENCE_MILLISECONDS = 50 };
 
 // An empty binary records that the source is safe to compile, on a driver that gives no binaries.
 static cl_program load(device *self, const kernel_source *source, byte_string binary)
@@ -86,11 +87,7 @@ static bool lock_program(device_program *program, const terrain_observer *observ
                          terrain_error **error)
 {
     while (pthread_mutex_trylock(&program->lock) != 0) {
-        struct timespec soon;
-        clock_gettime(CLOCK_REALTIME, &soon);
-        soon.tv_nsec += PATIENCE_NANOSECONDS;
-        soon.tv_sec += soon.tv_nsec / 1000000000;
-        soon.tv_nsec %= 1000000000;
+        struct timespec soon = clock_deadline(PATIENCE_MILLISECONDS);
         if (pthread_mutex_timedlock(&program->lock, &soon) == 0) {
             break;
         }

@@ -6,6 +6,7 @@
 #include "device/probe.h"
 #include "device/store.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,9 @@
 #include <time.h>
 
 static const char VERDICTS[] = "verdicts";
+
+// A rating that no CPU is expected to reach for each of its threads. A 2 GHz Xeon rates 16e6.
+static const double FASTEST_CORE = 60e6;
 
 static bool matches(const device_info *info, size_t index, const char *wanted)
 {
@@ -48,11 +52,11 @@ static void recall(const survey *self, surveyed_device *entry)
     free(kept);
 }
 
-static bool judge(const survey *self, surveyed_device *entry, const terrain_observer *observer,
-                  terrain_error **error)
+// A device whose test is cancelled stays untested.
+static void judge(const survey *self, surveyed_device *entry, const terrain_observer *observer)
 {
-    if (!observer_progress(observer, "testing devices", 0, error)) {
-        return false;
+    if (!observer_progress(observer, "testing devices", 0, NULL)) {
+        return;
     }
     verdict *result = &entry->verdict;
     memset(result, 0, sizeof *result);
@@ -61,7 +65,8 @@ static bool judge(const survey *self, surveyed_device *entry, const terrain_obse
                      : rate_device(&entry->info, &result->rating, &failure)) {
         result->kind = *result->rating.inexact ? INEXACT : EXACT;
     } else if (terrain_error_status(failure) == TERRAIN_CANCELLED) {
-        return fail_with(error, failure, (error_place){0});
+        terrain_error_free(failure);
+        return;
     } else {
         result->kind = UNUSABLE;
         snprintf(result->reason, sizeof result->reason, "%s", terrain_error_message(failure));
@@ -70,7 +75,6 @@ static bool judge(const survey *self, surveyed_device *entry, const terrain_obse
     result->time = time(NULL);
     entry->is_newly_rated = true;
     store_write(self->cache_folder, VERDICTS, verdict_key(&entry->info), result, sizeof *result);
-    return true;
 }
 
 static bool is_better(const verdict *a, const verdict *b)
@@ -79,19 +83,22 @@ static bool is_better(const verdict *a, const verdict *b)
                               : rating_score(&a->rating) > rating_score(&b->rating);
 }
 
-static bool rank(survey *self, bool exact_only, terrain_error **error)
+static bool rank(survey *self, size_t settled, terrain_error **error)
 {
     for (size_t i = 0; i < self->count; i++) {
-        const verdict *own = &self->devices[i].verdict;
-        if (!self->devices[i].is_wanted || own->kind < (exact_only ? EXACT : INEXACT)) {
+        surveyed_device *entry = &self->devices[i];
+        const verdict *own = &entry->verdict;
+        if (!entry->is_wanted || entry->is_ranked ||
+            own->kind < (self->exact_only ? EXACT : INEXACT)) {
             continue;
         }
         if (!LIST_PUSH(&self->ranking, i)) {
             return fail_no_memory(error);
         }
+        entry->is_ranked = true;
         size_t *order = self->ranking.items;
         for (size_t at = self->ranking.count - 1;
-             at > 0 && is_better(own, &self->devices[order[at - 1]].verdict); at--) {
+             at > settled && is_better(own, &self->devices[order[at - 1]].verdict); at--) {
             order[at] = order[at - 1];
             order[at - 1] = i;
         }
@@ -106,26 +113,51 @@ typedef struct {
     pthread_t caller;
     atomic_int kinds_done;
     atomic_bool cancelled;
+    // The most cores that an exact GPU is known to beat.
+    atomic_int cores_beaten;
 } judging;
 
 // An observer runs on its caller's thread only.
-static bool report_judging(void *user, const char *activity, double fraction)
+static bool report_judging(judging *all, const char *activity)
 {
-    judging *all = user;
     if (pthread_equal(pthread_self(), all->caller) && !all->cancelled) {
-        all->cancelled = !observer_progress(all->observer, activity, fraction, NULL);
+        all->cancelled = !observer_progress(all->observer, activity, 0, NULL);
     }
     return !all->cancelled;
 }
 
+static void note_cores_beaten(judging *all, const surveyed_device *entry)
+{
+    if (all->scope == RATE_CONTENDERS && !entry->info.is_cpu && entry->is_wanted &&
+        entry->verdict.kind == EXACT) {
+        double cores = fmin(rating_score(&entry->verdict.rating) / FASTEST_CORE, INT_MAX);
+        all->cores_beaten = (int)fmax(cores, all->cores_beaten);
+    }
+}
+
+typedef struct {
+    judging *all;
+    const device_info *info;
+} hearing;
+
+static bool is_worth_going_on(void *user, const char *activity, double fraction)
+{
+    (void)fraction;
+    const hearing *one = user;
+    int cores = one->info->is_cpu ? one->info->units : 0;
+    return report_judging(one->all, activity) && !(cores && cores <= one->all->cores_beaten);
+}
+
 static void judge_kind(judging *all, bool cpus)
 {
-    terrain_observer observer = {.progress = report_judging, .user = all};
     for (size_t i = 0; i < all->self->count && !all->cancelled; i++) {
         surveyed_device *entry = &all->self->devices[i];
         if (entry->info.is_cpu == cpus && entry->verdict.kind == UNTESTED &&
             (entry->is_wanted || all->scope == RATE_ALL)) {
-            judge(all->self, entry, &observer, NULL);
+            hearing one = {all, &entry->info};
+            judge(all->self, entry,
+                  &(terrain_observer){.progress = is_worth_going_on, .user = &one});
+            note_cores_beaten(all, entry);
         }
     }
     all->kinds_done++;
@@ -151,17 +183,21 @@ static bool has_untested_gpu(const survey *self)
 // GPUs are probed beside CPUs. Two runtimes on one CPU would spoil each other's timings.
 static bool judge_untested(judging *all, terrain_error **error)
 {
+    for (size_t i = 0; i < all->self->count; i++) {
+        note_cores_beaten(all, &all->self->devices[i]);
+    }
     pthread_t thread;
     bool is_threaded = all->self->prober && has_untested_gpu(all->self) &&
                        pthread_create(&thread, NULL, judge_gpus, all) == 0;
+    if (!is_threaded) {
+        judge_gpus(all);
+    }
     judge_kind(all, true);
     if (is_threaded) {
-        while (all->kinds_done < 2 && report_judging(all, "testing devices", 0)) {
+        while (all->kinds_done < 2 && report_judging(all, "testing devices")) {
             nanosleep(&(struct timespec){.tv_nsec = 5000000}, NULL);
         }
         pthread_join(thread, NULL);
-    } else {
-        judge_gpus(all);
     }
     return !all->cancelled || fail(error, TERRAIN_CANCELLED, "cancelled");
 }
@@ -201,7 +237,8 @@ static bool adopt(survey *self, const device_list *found, terrain_error **error)
 bool survey_take(survey *self, const terrain_context_options *options, survey_scope scope,
                  terrain_error **error)
 {
-    *self = (survey){.cache_folder = store_folder(options->cache_folder)};
+    *self = (survey){.cache_folder = store_folder(options->cache_folder),
+                     .exact_only = options->exact_only};
     self->prober = prober_find(&self->found_prober) ? &self->found_prober : NULL;
     const char *wanted =
         options->device && *options->device ? options->device : host_variable("TERRAIN_DEVICE");
@@ -212,9 +249,16 @@ bool survey_take(survey *self, const terrain_context_options *options, survey_sc
     device_list found = {0};
     bool ok = list_devices_safely(self, options->rate_again, &options->observer, &found, error) &&
               adopt(self, &found, error) && judge_all(self, options, scope, error) &&
-              rank(self, options->exact_only, error);
+              rank(self, 0, error);
     free(found.items);
     return ok;
+}
+
+bool survey_complete(survey *self, size_t settled, const terrain_observer *observer,
+                     terrain_error **error)
+{
+    return judge_untested(&(judging){self, RATE_WANTED, observer, pthread_self()}, error) &&
+           rank(self, settled, error);
 }
 
 void survey_free(survey *self)

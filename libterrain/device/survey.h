@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     device_info info;
     verdict verdict;
-    bool is_wanted, is_newly_rated;
+    bool is_wanted, is_newly_rated, is_ranked;
 } surveyed_device;
 
 typedef struct {
@@ -30,6 +30,7 @@ typedef struct {
     prober found_prober;
     // The device that was asked for, or NULL.
     char *wanted;
+    bool exact_only;
 
     // In the drivers' order, which gives them their indices.
     surveyed_device *devices;
@@ -40,9 +41,13 @@ typedef struct {
     terrain_error *notes;
 } survey;
 
-typedef enum { RATE_WANTED, RATE_ALL } survey_scope;
+// RATE_CONTENDERS leaves a CPU untested if a GPU proves faster than that CPU could be.
+typedef enum { RATE_CONTENDERS, RATE_WANTED, RATE_ALL } survey_scope;
 
 // Fails only if cancelled or out of memory. Free it either way, and do not move it.
 bool survey_take(survey *self, const terrain_context_options *options, survey_scope scope,
                  terrain_error **error);
+// Tests what RATE_CONTENDERS left out, and ranks it behind the first `settled`.
+bool survey_complete(survey *self, size_t settled, const terrain_observer *observer,
+                     terrain_error **error);
 void survey_free(survey *self);

@@ -1,12 +1,13 @@
 // Compiling several programs at once, each in a probe of its own.
 #include "base/observer.h"
 #include "base/parallel.h"
+#include "device/host.h"
 #include "device/state.h"
 
 #include <stdlib.h>
 
-// Each takes a few hundred megabytes.
-enum { MOST_COMPILERS = 8 };
+// A compiler takes a few hundred megabytes of the host's memory, and as much of a GPU's.
+enum { MOST_COMPILERS = 16, MEMORY_PER_COMPILER = 1 << 30 };
 
 typedef struct {
     device *self;
@@ -55,10 +56,17 @@ static bool add_if_due(warming *all, device_program *program, terrain_error **er
            fail_no_memory(error);
 }
 
+static size_t most_compilers(const device *self)
+{
+    uint64_t memory = self->info.memory < host_memory() ? self->info.memory : host_memory();
+    uint64_t room = self->setup.prober ? memory / MEMORY_PER_COMPILER : 1;
+    return room < 1 ? 1 : room < MOST_COMPILERS ? room : MOST_COMPILERS;
+}
+
 static bool build_all_due(warming *all, terrain_error **error)
 {
-    size_t most = all->self->setup.prober ? MOST_COMPILERS : 1;
     if (all->due.count) {
+        size_t most = most_compilers(all->self);
         parallel_for(all->due.count < most ? all->due.count : most, build_due, all);
     }
     return !all->cancelled || fail(error, TERRAIN_CANCELLED, "cancelled");

@@ -1,5 +1,6 @@
 #include "eval/cache.h"
 
+#include "base/clock.h"
 #include "base/observer.h"
 #include "ops/call_state.h"
 
@@ -8,7 +9,7 @@
 #include <sys/queue.h>
 #include <time.h>
 
-enum { BUCKETS = 4096, WAIT_NANOSECONDS = 20 * 1000 * 1000 };
+enum { BUCKETS = 4096, WAIT_MILLISECONDS = 20 };
 
 struct cache_entry {
     hash key;
@@ -157,11 +158,7 @@ void cache_keep_field(cache *self, hash key, field samples)
 
 static bool wait_briefly(cache *self, const terrain_observer *observer, terrain_error **error)
 {
-    struct timespec until;
-    clock_gettime(CLOCK_REALTIME, &until);
-    until.tv_nsec += WAIT_NANOSECONDS;
-    until.tv_sec += until.tv_nsec / 1000000000;
-    until.tv_nsec %= 1000000000;
+    struct timespec until = clock_deadline(WAIT_MILLISECONDS);
     pthread_cond_timedwait(&self->settled, &self->lock, &until);
     pthread_mutex_unlock(&self->lock);
     bool go_on = observer_progress(observer, "waiting for the same work", 0, error);

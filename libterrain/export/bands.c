@@ -1,14 +1,14 @@
 #include "export/bands.h"
 
+#include "base/pages.h"
 #include "export/survey.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
 // Small bands reuse warm memory, and tall ones spend less on local operators' margins.
 enum { BAND_SAMPLES = 1 << 22, BAND_ROWS = 512 };
-enum { MOST_BYTES = 256 << 20, HUGE_PAGE = 2 << 20 };
+enum { MOST_BYTES = 256 << 20 };
 
 bool bands_must_measure(const export_job *job)
 {
@@ -43,29 +43,15 @@ static int64_t choose_band_rows(const export_job *job, window largest)
     return (int64_t)fmin(affordable, fmax((double)wanted, BAND_ROWS));
 }
 
-// Faulting in small pages would take longer than computing simple noise.
-static float *allocate_samples(size_t bytes)
-{
-    if (bytes < HUGE_PAGE) {
-        return malloc(bytes);
-    }
-    bytes = (bytes + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
-    float *samples = aligned_alloc(HUGE_PAGE, bytes);
-    if (samples) {
-        madvise(samples, bytes, MADV_HUGEPAGE);
-    }
-    return samples;
-}
-
 bool bands_prepare(export_job *job, window largest, terrain_error **error)
 {
     job->band_rows = choose_band_rows(job, largest);
     size_t samples = (size_t)(job->band_rows * largest.columns);
     for (size_t i = 0; i < job->layers.count; i++) {
         export_layer *layer = &job->layers.items[i];
-        layer->samples = allocate_samples(samples * floats_read(layer) * sizeof(float));
+        layer->samples = pages_allocate(samples * floats_read(layer) * sizeof(float));
         if (layer->texture.node) {
-            layer->texture_samples = allocate_samples(samples * 4 * sizeof(float));
+            layer->texture_samples = pages_allocate(samples * 4 * sizeof(float));
         }
         if (!layer->samples || (layer->texture.node && !layer->texture_samples)) {
             return fail_no_memory(error);

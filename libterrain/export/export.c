@@ -1,6 +1,7 @@
 #include "export/export.h"
 
 #include "base/observer.h"
+#include "base/pages.h"
 #include "base/text.h"
 #include "export/bands.h"
 #include "export/files.h"
@@ -150,8 +151,8 @@ static void release(export_job *job)
         evaluation_end(job->evaluation);
     }
     for (size_t i = 0; i < job->layers.count; i++) {
-        free(job->layers.items[i].samples);
-        free(job->layers.items[i].texture_samples);
+        pages_free(job->layers.items[i].samples);
+        pages_free(job->layers.items[i].texture_samples);
     }
     free(job->layers.items);
     free(job->shapes.items);

@@ -1,6 +1,7 @@
 #include "export/scenery.h"
 
 #include "base/maths.h"
+#include "base/pages.h"
 #include "export/camera.h"
 #include "ops/filters/horizon.h"
 #include "ops/filters/smoothing.h"
@@ -107,13 +108,13 @@ static window thinned(window area)
 
 float *scenery_draw(evaluation *source, const scenery *subject, window area, terrain_error **error)
 {
-    drawing self = {subject, malloc(PICTURE_BYTES)};
+    drawing self = {subject, pages_allocate(PICTURE_BYTES)};
     node_link links[] = {subject->heights, subject->colors};
     if (!self.pixels) {
         fail_no_memory(error);
     } else if (!evaluation_run_job(source, thinned(area), links, subject->colors.node ? 2 : 1, draw,
                                    &self, error)) {
-        free(self.pixels);
+        pages_free(self.pixels);
         return NULL;
     }
     return self.pixels;

@@ -17,5 +17,5 @@ typedef struct {
     double painted_light;
 } scenery;
 
-// Returns rows of sRGB and alpha for the caller to free, or NULL.
+// Returns rows of sRGB and alpha for pages_free(), or NULL.
 float *scenery_draw(evaluation *source, const scenery *subject, window area, terrain_error **error);

@@ -12,9 +12,13 @@ class ContextOptions(c.Structure):
                 ("memory", c.c_uint64), ("cache_memory", c.c_int64)]
 
 
+PROGRESS = c.CFUNCTYPE(c.c_bool, c.c_void_p, c.c_char_p, c.c_double)
+
+
 class Request(c.Structure):
     _fields_ = [("size", c.c_size_t), ("lattice", c.c_void_p), ("window", c.c_int64 * 4), ("points", c.c_void_p),
-                ("point_count", c.c_size_t), ("profile", c.POINTER(c.c_char_p))]
+                ("point_count", c.c_size_t), ("profile", c.POINTER(c.c_char_p)), ("progress", PROGRESS),
+                ("warning", c.c_void_p), ("user", c.c_void_p)]
 
 
 class Target(c.Structure):

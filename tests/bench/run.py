@@ -14,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 import peers
+from cold import cold_seconds
 from library import Job, Library, graph
 
 SOURCE = Path(__file__).resolve().parents[2]
@@ -31,9 +32,8 @@ def timed(work):
     return seconds
 
 
-def command(*words, **environment):
-    return timed(lambda: subprocess.run(list(map(str, words)), check=True, capture_output=True,
-                                        env={**os.environ, **environment}))
+def command(*words):
+    return timed(lambda: subprocess.run(list(map(str, words)), check=True, capture_output=True))
 
 
 def summary(times):
@@ -100,12 +100,7 @@ class Benchmark:
     def start(self):
         words = [*self.terrainc, SOURCE / "examples/atoll.json", "-r", 256, "-o", self.folder / "start.png"]
         row("warm start to a 256 PNG", command(*words), "clinfo -l", shutil.which("clinfo") and command("clinfo", "-l"))
-
-        def cold():
-            empty = tempfile.mkdtemp(dir=self.folder)
-            return command(*words, TERRAIN_CACHE_DIR=empty, POCL_CACHE_DIR=empty, CUDA_CACHE_PATH=empty)()
-
-        row("first image, with empty caches", cold, runs=1)
+        row("first image, with empty caches", lambda: cold_seconds(words), runs=1)
 
     def erosion(self):
         heights = self.folder / "heights.npy"

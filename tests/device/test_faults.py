@@ -158,6 +158,15 @@ def test_the_fastest_exact_device_wins(machine):
     assert "device 1 is slow+boastful" in machine.said
 
 
+def test_a_cpu_that_cannot_win_is_tested_only_when_it_is_needed(machine, plain):
+    for _ in "cold", "warm":
+        assert machine.has("single+hang_in_build,swift").build() == plain.build()
+        assert "hung" not in machine.said
+    assert machine.has("single,swift+no_build+blur").build(nodes=LOCAL) == plain.build(nodes=LOCAL)
+    assert "moving to single" in machine.said
+    assert machine.has("swift,single+inexact").devices()["single+inexact"]["verdict"] == "inexact"
+
+
 def test_a_loader_that_cuts_its_list_of_drivers(machine):
     names = f"libfirst.so:{BUILD}/lib/libfaulty_driver.so"
     report = json.loads(machine.has("good", OCL_ICD_FILENAMES=names).run("doctor", "--json"))

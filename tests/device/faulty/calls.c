@@ -191,6 +191,9 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     if (has_fault(device, "embedded") && group[0] * group[1] > EMBEDDED_GROUP) {
         return CL_INVALID_WORK_GROUP_SIZE;
     }
+    if (has_fault(device, "swift") && items[0] * items[1] > 1 << 13) {
+        return device->real->clEnqueueMarkerWithWaitList(queue, count, waits, event);
+    }
     if (has_fault(device, "slow")) {
         usleep((useconds_t)(items[0] * items[1] * 10));
     }
@@ -203,6 +206,7 @@ static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks,
                           cl_event *event)
 {
     const faulty_device *device = device_of(queue);
+    size = has_fault(device, "swift") && size > 1 << 16 ? 1 : size;
     blocks |= has_fault(device, "wrong");
     cl_int code = device->real->clEnqueueReadBuffer(queue, buffer, blocks, offset, size, to, count,
                                                     waits, event);

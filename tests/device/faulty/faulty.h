@@ -8,8 +8,9 @@
 //   FAULTY_LOG      a file that gains a line for each start, compilation and launch
 //
 // The faults: {abort,exit,segfault,hang}_in_{build,argument,launch}, no_build, no_pown, no_context,
-// wrong, inexact, embedded, slow, boastful, full. With "late", only programs other than the
-// rating's suffer; with "blur", only those that mention blur.
+// wrong, inexact, embedded, slow, boastful, full, swift (a GPU that skips large launches and
+// reads), single (one core). With "late", only programs other than the rating's suffer; with
+// "blur", only those that mention blur.
 #pragma once
 
 #define CL_TARGET_OPENCL_VERSION 120
@@ -27,7 +28,7 @@ typedef struct {
     cl_icd_dispatch *handle;
 } faulty_device;
 
-enum { EMBEDDED_GROUP = 32, EMBEDDED_BUFFER = 1 << 20 };
+enum { EMBEDDED_GROUP = 32, EMBEDDED_BUFFER = 1 << 20, SWIFT_BUFFER = 4 << 20 };
 
 static inline faulty_device *device_of(const void *object)
 {

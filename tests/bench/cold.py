@@ -1,38 +1,24 @@
-#!/usr/bin/python3
-"""Times the first image ever: the whole of terrainc, with its own caches and every driver's empty."""
+"""The first image ever: the whole of terrainc, with its own caches and every driver's empty."""
 
-import argparse
-import os
-import statistics
-import subprocess
 import tempfile
-import time
+from collections.abc import Iterator
 from pathlib import Path
 
-SOURCE = Path(__file__).resolve().parents[2]
+from bench import Bench
+from library import SOURCE
+from measure import Row, Times, command, within_limit
+
 CACHES = "TERRAIN_CACHE_DIR", "POCL_CACHE_DIR", "CUDA_CACHE_PATH", "XDG_CACHE_HOME", "HOME"
 
 
-def cold_seconds(command):
+def cold_seconds(bench: Bench, graph: Path) -> float:
+    """No device is named, so all are rated."""
     with tempfile.TemporaryDirectory() as empty:
-        start = time.perf_counter()
-        subprocess.run(list(map(str, command)), check=True, capture_output=True,
-                       env={**os.environ, **dict.fromkeys(CACHES, empty)})
-        return time.perf_counter() - start
+        return command(bench.library.build / "bin/terrainc", graph, "-o", bench.folder / "first.png",
+                       **dict.fromkeys(CACHES, empty))()
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("graphs", nargs="*", type=Path, default=[SOURCE / "examples/atoll.json"])
-    parser.add_argument("--build", type=Path, default=SOURCE / "build")
-    parser.add_argument("--runs", type=int, default=3)
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        for graph in options.graphs:
-            command = [options.build / "bin/terrainc", graph, "-o", f"{folder}/first.png"]
-            times = [cold_seconds(command) for _ in range(options.runs)]
-            print(f"{graph.name:24}{statistics.median(times):6.2f} s ({min(times):.2f}-{max(times):.2f})", flush=True)
-
-
-if __name__ == "__main__":
-    main()
+def cold(bench: Bench) -> Iterator[Row]:
+    for graph in bench.examples() if bench.names else [SOURCE / "examples/atoll.json"]:
+        times = Times([cold_seconds(bench, graph) for _ in range(bench.runs or (1 if bench.is_cpu else 3))])
+        yield within_limit(f"First image ever, of {graph.stem}", times, None if bench.is_cpu else 3000)

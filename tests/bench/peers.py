@@ -1,48 +1,68 @@
-"""The programs that libterrain is timed against. None of them is part of the project."""
+"""The programs that libterrain is timed and checked against. None of them is part of the project."""
 
 import ctypes as c
 import os
 import subprocess
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
+
+from library import Samples
+from measure import Timer, require, timed
+
+Codes = NDArray[np.uint16]
 
 THREADS = len(os.sched_getaffinity(0))
 
 
-class FastNoise:
-    """An already built libFastNoise.so, on as many threads as there are cores."""
+def in_bands(rows: int, work: Callable[[int, int], object]) -> Timer:
+    """Calls work(first row, row after the last) on as many threads as there are cores."""
+    pool = ThreadPoolExecutor(THREADS)
+    edges = [rows * i // THREADS for i in range(THREADS + 1)]
+    return timed(lambda: list(pool.map(work, edges, edges[1:])))
 
-    def __init__(self, path):
+
+def copier(samples: Samples, times: int) -> Timer:
+    """The seconds of one copy, out of many that go back and forth as the steps of a simulation do."""
+    pair = samples.copy(), samples.copy()
+
+    def band(first: int, end: int) -> None:
+        for i in range(times):
+            np.copyto(pair[i % 2][first:end], pair[1 - i % 2][first:end])
+
+    copies = in_bands(len(samples), band)
+    return lambda: copies() / times
+
+
+class FastNoise:
+    """An already built libFastNoise.so."""
+
+    def __init__(self, path: str):
         self.api = api = c.CDLL(path)
         api.fnNewFromMetadata.restype = c.c_void_p
         api.fnGetMetadataName.restype = api.fnGetMetadataVariableName.restype = c.c_char_p
-        api.fnGetMetadataHybridName.restype = c.c_char_p
         self.ids = {api.fnGetMetadataName(i).decode().replace(" ", ""): i for i in range(api.fnGetMetadataCount())}
-        self.pool = ThreadPoolExecutor(THREADS)
 
-    def node(self, name, source=None, **settings):
+    def node(self, name: str, source: c.c_void_p | None = None, **settings: float) -> c.c_void_p:
         api, kind = self.api, self.ids[name]
         node = c.c_void_p(api.fnNewFromMetadata(kind, c.c_uint(0xFFFFFFFF)))
-        assert source is None or api.fnSetNodeLookup(node, 0, source) & 1
+        require(source is None or api.fnSetNodeLookup(node, 0, source) & 1, f"FastNoise2's {name} takes no source")
         variables = [api.fnGetMetadataVariableName(kind, i).decode().replace(" ", "")
                      for i in range(api.fnGetMetadataVariableCount(kind))]
         for setting, value in settings.items():
             index = variables.index(setting)
-            assert 1 & (api.fnSetVariableIntEnum(node, index, value) if isinstance(value, int)
-                        else api.fnSetVariableFloat(node, index, c.c_float(value)))
+            require(1 & (api.fnSetVariableIntEnum(node, index, value) if isinstance(value, int)
+                         else api.fnSetVariableFloat(node, index, c.c_float(value))), f"FastNoise2 refused {setting}")
         return node
 
-    def filler(self, node, side, step):
+    def filler(self, node: c.c_void_p, side: int, step: float) -> Timer:
         samples = np.zeros((side, side), np.float32)
-        rows = side // THREADS
-
-        def band(row):
-            self.api.fnGenUniformGrid2D(node, c.c_void_p(samples[row:].ctypes.data), c.c_float(0),
-                                        c.c_float(row * step), side, min(rows, side - row), c.c_float(step),
-                                        c.c_float(step), 1, None)
-
-        return lambda: list(self.pool.map(band, range(0, side, rows)))
+        return in_bands(side, lambda first, end: self.api.fnGenUniformGrid2D(
+            node, c.c_void_p(samples[first:].ctypes.data), c.c_float(0), c.c_float(first * step), side, end - first,
+            c.c_float(step), c.c_float(step), 1, None))
 
 
 class PngImage(c.Structure):
@@ -50,12 +70,24 @@ class PngImage(c.Structure):
                 ("format", c.c_uint32), ("rest", c.c_char * 80)]
 
 
-def write_with_libpng(path, codes):
+LIBPNG, LINEAR_GREY = "libpng16.so.16", 4
+
+
+def write_with_libpng(path: Path, codes: Codes) -> None:
     """16-bit grey with libpng's default filters and compression."""
-    linear_grey = 4
-    image = PngImage(None, 1, codes.shape[1], codes.shape[0], linear_grey)
-    assert c.CDLL("libpng16.so.16").png_image_write_to_file(c.byref(image), os.fsencode(path), 0,
-                                                            c.c_void_p(codes.ctypes.data), 0, None)
+    image = PngImage(None, 1, codes.shape[1], codes.shape[0], LINEAR_GREY)
+    require(c.CDLL(LIBPNG).png_image_write_to_file(c.byref(image), os.fsencode(path), 0,
+                                                   c.c_void_p(codes.ctypes.data), 0, None), "libpng cannot write")
+
+
+def read_with_libpng(png: bytes) -> Codes:
+    libpng, image = c.CDLL(LIBPNG), PngImage(None, 1)
+    require(libpng.png_image_begin_read_from_memory(c.byref(image), png, c.c_size_t(len(png))), "it is no PNG")
+    require(image.format == LINEAR_GREY, "the PNG is not 16-bit grey")
+    codes = np.zeros((image.height, image.width), np.uint16)
+    require(libpng.png_image_finish_read(c.byref(image), None, c.c_void_p(codes.ctypes.data), 0, None),
+            "the PNG is damaged")
+    return codes
 
 
 RICHDEM = """
@@ -63,12 +95,19 @@ import sys, time, numpy, richdem
 dem = richdem.rdarray(numpy.load(sys.argv[1]), no_data=-9999)
 dem.geotransform = [0, 1, 0, 0, 0, -1]
 start = time.perf_counter()
-richdem.FlowAccumulation(richdem.FillDepressions(dem, epsilon=True), method="D8")
-print(time.perf_counter() - start)
+flow = richdem.FlowAccumulation(richdem.FillDepressions(dem, epsilon=True), method="D8")
+print(time.perf_counter() - start, float(flow.max()))
 """
 
 
-def richdem_seconds(python, heights_file):
+class RichDem:
     """Fill and then flow, without starting Python or reading the file."""
-    done = subprocess.run([python, "-c", RICHDEM, heights_file], capture_output=True, check=True)
-    return float(done.stdout.split()[-1])
+
+    def __init__(self, python: str, heights_file: Path):
+        self.words = [python, "-c", RICHDEM, str(heights_file)]
+        self.most_cells_drained = 0.0
+
+    def __call__(self) -> float:
+        done = subprocess.run(self.words, capture_output=True, check=True)
+        seconds, self.most_cells_drained = map(float, done.stdout.split()[-2:])
+        return seconds

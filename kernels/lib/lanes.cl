@@ -21,12 +21,10 @@
 #define WIDE(name) name
 #define load_lanes(pointer) (*(pointer))
 #define store_lanes(value, pointer) (*(pointer) = (value))
-#define any_lane(mask) ((mask) != 0)
 #else
 #define WIDE(name) PASTE(name, LANES)
 #define load_lanes(pointer) WIDE(vload)(0, pointer)
 #define store_lanes(value, pointer) WIDE(vstore)(value, 0, pointer)
-#define any_lane(mask) any(mask)
 #endif
 
 typedef WIDE(float) floatN;
@@ -58,6 +56,21 @@ typedef floatN __attribute__((aligned(4))) unaligned_floatN;
 
 constant int lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 #define LANE_INDEX load_lanes(lane_numbers)
+
+// Of a comparison. PoCL's any() takes the vector apart lane by lane.
+INLINE bool any_lane(intN mask)
+{
+#if LANES == 16
+    ulong2 bytes = as_ulong2(convert_char16(mask));
+    return (bytes.x | bytes.y) != 0;
+#elif LANES == 8
+    return as_ulong(convert_char8(mask)) != 0;
+#elif LANES > 1
+    return any(mask);
+#else
+    return mask != 0;
+#endif
+}
 
 // data[index] for each lane.
 INLINE floatN gather(global const float *data, intN index)

@@ -1,3 +1,4 @@
+#include "lib/wrapping.cl"
 #include "noise/lib/basis.cl"
 
 // A displacement in cells, as a step along an octave's axis.
@@ -17,8 +18,8 @@ INLINE floatN sloped_noise(ulongN u, ulongN v, uint seed, floatN *slope_x, float
     for (int corner = 0; corner < 4; corner++) {
         int east = corner & 1;
         int north = corner >> 1;
-        uintN bits = corner_hash(cell_term(cell_of(u), east, 0, CELL_COLUMN),
-                                 cell_term(cell_of(v), north, 0, CELL_ROW), seed);
+        uintN bits = corner_hash(cell_term(cell_of(u), east, CELL_COLUMN),
+                                 cell_term(cell_of(v), north, CELL_ROW), seed);
         floatN gx = first_random(bits) * (0x1p-31f * 1.6f);
         floatN gy = second_random(bits) * (0x1p-31f * 1.6f);
         floatN ramp = fma(gx, x - (float)east, gy * (y - (float)north));
@@ -44,9 +45,9 @@ kernel void damped_noise(GRID, POSITIONS, OUTPUT(result), FIELD(amplitude), OCTA
     floatN push = clampN(LOAD(bend), 0.0f, 2.0f);
     octave level = first_octave(PASS_OCTAVES);
     for (int count = 0; count < octave_count; count++, level = next_octave(level, spectrum)) {
-        ulongN u = place_on(axis_of(FREQUENCY(level), OFFSET_X(level), (long4)0), POSITION_X) +
+        ulongN u = place_on(axis_of(FREQUENCY(level), OFFSET_X(level)), POSITION_X) +
                    cells_along(push * rise_x);
-        ulongN v = place_on(axis_of(FREQUENCY(level), OFFSET_Y(level), (long4)0), POSITION_Y) +
+        ulongN v = place_on(axis_of(FREQUENCY(level), OFFSET_Y(level)), POSITION_Y) +
                    cells_along(push * rise_y);
         floatN share = 1.0f / fma(maxN(LOAD(damping), 0.0f), fma(rise_x, rise_x, rise_y * rise_y),
                                   (floatN)1.0f);
@@ -68,16 +69,16 @@ kernel void gabor(GRID, POSITIONS, OUTPUT(result), FIELD(amplitude), OCTAVES, FI
     octave level = first_octave(PASS_OCTAVES);
     for (int count = 0; count < octave_count; count++, level = next_octave(level, spectrum)) {
         ulongN u =
-            place_on(axis_of(0.5f * FREQUENCY(level), OFFSET_X(level), (long4)0), POSITION_X);
+            place_on(axis_of(0.5f * FREQUENCY(level), OFFSET_X(level)), POSITION_X);
         ulongN v =
-            place_on(axis_of(0.5f * FREQUENCY(level), OFFSET_Y(level), (long4)0), POSITION_Y);
+            place_on(axis_of(0.5f * FREQUENCY(level), OFFSET_Y(level)), POSITION_Y);
         floatN waves = 0.0f;
         floatN power = 0.0f;
         for (int cell = 0; cell < 9; cell++) {
             int i = cell % 3 - 1;
             int j = cell / 3 - 1;
-            uintN bits = corner_hash(cell_term(cell_of(u), i, 0, CELL_COLUMN),
-                                     cell_term(cell_of(v), j, 0, CELL_ROW), seed);
+            uintN bits = corner_hash(cell_term(cell_of(u), i, CELL_COLUMN),
+                                     cell_term(cell_of(v), j, CELL_ROW), seed);
             floatN dx = fraction_of(u) - (0.5f + (float)i);
             floatN dy = fraction_of(v) - (0.5f + (float)j);
             floatN weight = maxN(1.0f - fma(dx, dx, dy * dy) / 2.25f, 0.0f);
@@ -96,8 +97,8 @@ kernel void gabor(GRID, POSITIONS, OUTPUT(result), FIELD(amplitude), OCTAVES, FI
 
 INLINE intN square_index(longN coordinate, long side)
 {
-    return as_intN(to_uintN(
-        as_ulongN((coordinate < 0 ? coordinate - (side - 1) : coordinate) / max(side, 1L))));
+    longN rest;
+    return as_intN(to_uintN(as_ulongN(whole_periods(coordinate, side, &rest))));
 }
 
 kernel void white_noise(GRID, POSITIONS, OUTPUT(result), FIELD(amplitude), long side, uint seed)

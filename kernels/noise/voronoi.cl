@@ -1,42 +1,6 @@
-// Cellular noise (Worley 1996): one jittered point in each cell of a square lattice.
-#include "noise/lib/octaves.cl"
+#include "noise/lib/cells.cl"
 
 enum { EUCLIDEAN, MANHATTAN, CHEBYSHEV };
-
-// At full jitter a point strays this far along each axis: little enough for the nearest point to
-// be among 3x3 cells, and the next nearest among 5x5.
-#define STRAY 0.42f
-
-typedef struct {
-    uintN column, row;
-    // From the sample to the centre of its cell.
-    floatN x, y;
-    float stray;
-    uint seed;
-} neighbourhood;
-
-INLINE neighbourhood neighbourhood_of(longN x, longN y, octave level, float jitter, uint seed)
-{
-    ulongN u = place_on(axis_of(FREQUENCY(level), OFFSET_X(level), (long4)0), x);
-    ulongN v = place_on(axis_of(FREQUENCY(level), OFFSET_Y(level), (long4)0), y);
-    neighbourhood around = {cell_term(cell_of(u), 0, 0, CELL_COLUMN),
-                            cell_term(cell_of(v), 0, 0, CELL_ROW),
-                            0.5f - fraction_of(u),
-                            0.5f - fraction_of(v),
-                            jitter * (STRAY * 0x1p-31f),
-                            seed};
-    return around;
-}
-
-// Stores the way to the point of the cell (i, j) away, and returns that cell's hash.
-INLINE uintN point_of(const neighbourhood *around, int i, int j, floatN *dx, floatN *dy)
-{
-    uintN bits = corner_hash(around->column + (uint)i * CELL_COLUMN,
-                             around->row + (uint)j * CELL_ROW, around->seed);
-    *dx = fma(first_random(bits), (floatN)around->stray, around->x + (float)i);
-    *dy = fma(second_random(bits), (floatN)around->stray, around->y + (float)j);
-    return bits;
-}
 
 INLINE floatN distance_by(int metric, floatN dx, floatN dy)
 {

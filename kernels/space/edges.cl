@@ -1,4 +1,4 @@
-#include "space/lib/wrapping.cl"
+#include "lib/wrapping.cl"
 
 enum { ROUND, SQUARE };
 

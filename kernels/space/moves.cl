@@ -1,4 +1,4 @@
-#include "space/lib/wrapping.cl"
+#include "lib/wrapping.cl"
 
 // `anchors` holds a point of the result, and then the point of the input that lands there.
 kernel void transform_positions(GRID, POSITIONS, OUTPUT(moved), long4 matrix, long4 anchors)

@@ -6,10 +6,9 @@
 #include "lib/position.cl"
 
 // `spectrum` is the first frequency in cells a metre, the lacunarity, the gain, and the weight of
-// the first octave. Each `wrap` is a period, or 0; the shift that leaves it 31 bits; and 2^62 over
-// that.
-#define OCTAVES int octave_count, float4 spectrum, uint seed, long4 wrap_x, long4 wrap_y
-#define PASS_OCTAVES octave_count, spectrum, seed, wrap_x, wrap_y
+// the first octave.
+#define OCTAVES int octave_count, float4 spectrum, uint seed
+#define PASS_OCTAVES octave_count, spectrum, seed
 
 // Multiples of 256, so that a cell's hash wraps with the cell.
 #define CELL_COLUMN 0x9e377900u
@@ -24,9 +23,8 @@ typedef ulong4 octave;
 #define OFFSET_X(level) (level).z
 #define OFFSET_Y(level) (level).w
 
-// What takes a coordinate to a place: a shift, a factor and an offset. Then the cells in a period.
+// What takes a coordinate to a place: a shift, a factor and an offset.
 typedef ulong4 axis;
-#define PERIOD(along) ((int)(along).w)
 
 // Octaves are offset by a Weyl sequence, so that no two share lattice points.
 INLINE octave first_octave(OCTAVES)
@@ -43,26 +41,11 @@ INLINE octave next_octave(octave last, float4 spectrum)
                     OFFSET_X(last) + 0x9e3779c13fa9a902UL, OFFSET_Y(last) + 0x3c6ef391e10da5c7UL);
 }
 
-// A period holds a whole number of cells; otherwise the frequency keeps 16 bits.
-INLINE axis axis_of(float frequency, ulong offset, long4 wrap)
+// The frequency keeps 16 bits.
+INLINE axis axis_of(float frequency, ulong offset)
 {
-    if (!wrap.x) {
-        ulong bits = as_uint(frequency);
-        return (axis)(134 - (bits >> 23), ((bits & 0x7fffff) | 0x800000) >> 8, offset, 0UL);
-    }
-    float cells = (float)(int)(wrap.x >> wrap.y) * as_float((int)(95 + wrap.y) << 23) * frequency;
-    ulong period = cells < 1.0f ? 1 : cells < 0x1p21f ? (int)(cells + 0.5f) : 1 << 21;
-    return (axis)(0UL, period << 8, offset & 0xffffffffffUL, period);
-}
-
-// With a period, a coordinate becomes a 32-bit fraction of it.
-INLINE longN wrapped(longN coordinate, long4 wrap)
-{
-    if (!wrap.x) {
-        return coordinate;
-    }
-    longN rest = coordinate % wrap.x;
-    return (((rest < 0 ? rest + wrap.x : rest) >> wrap.y) * wrap.z) >> 30;
+    ulong bits = as_uint(frequency);
+    return (axis)(134 - (bits >> 23), ((bits & 0x7fffff) | 0x800000) >> 8, offset, 0UL);
 }
 
 INLINE ulongN place_on(axis along, longN coordinate)
@@ -81,11 +64,8 @@ INLINE floatN fraction_of(ulongN place)
 }
 
 // One axis's share of the hash of the cell `step` further on.
-INLINE uintN cell_term(intN cell, int step, int period, uint multiplier)
+INLINE uintN cell_term(intN cell, int step, uint multiplier)
 {
-    if (period) {
-        return as_uintN((cell + (step + 4 * period)) % period) * multiplier;
-    }
     return as_uintN(cell) * multiplier + (uint)step * multiplier;
 }
 

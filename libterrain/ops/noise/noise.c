@@ -1,9 +1,11 @@
 // Fractal gradient and value noise (Perlin 2002; simplex after Perlin 2001; ridges after Musgrave).
 #include "ops/noise/octaves.h"
 
+#include <math.h>
+#include <string.h>
+
 enum { PERLIN, SIMPLEX };
 enum { FBM };
-enum { STRIP_ROWS = 16 };
 
 static const op_setting settings[] = {
     {"basis", OP_CHOICE, OP_CHOICES("perlin", "simplex", "value"),
@@ -15,30 +17,45 @@ static const op_setting settings[] = {
      .help = "Repeats after this distance; left out, it never does."},
 };
 
+// A `wrap` of kernels/noise/periodic.cl.
+static op_argument arg_wrap(double period)
+{
+    coordinate length = coordinate_from_metres(period);
+    int64_t shift = greater(ilogb((double)length) - 30, 0);
+    return arg_long4(length, shift, ((int64_t)1 << 62) / (length >> shift), 0);
+}
+
 static void noise_run(op_call *call)
 {
+    static const char *const on_rows[] = {"noise/square_rows", "noise/simplex_rows", "noise/square_rows"};
+    static const char *const anywhere[] = {"noise/perlin_anywhere", "noise/simplex_anywhere", "noise/value_anywhere"};
     int basis = op_integer(call, "basis");
     int fractal = op_integer(call, "fractal");
     octaves layers = octaves_of(call, fractal == FBM ? OCTAVES_CENTRED : OCTAVES_BOUNDED);
     const node_value *period = node_value_of(call->node, "period");
     op_grid grid = weighing(each_vector(call->domain.window), 2.0 * octaves_count(layers));
-    const char *program = "noise/anywhere";
-    const char *kernel = basis == SIMPLEX ? "simplex_anywhere" : "square_anywhere";
+    op_argument arguments[10] = {arg_positions(call),
+                                 arg_field(op_output(call, "output")),
+                                 arg_setting(call, "amplitude"),
+                                 PASS_OCTAVES(layers),
+                                 arg_int(basis),
+                                 arg_int(fractal)};
+    size_t count = 8;
+    const char *program = anywhere[basis];
     if (period->given) {
-        layers.wrap_x = octaves_wrap(period->numbers[0]);
-        layers.wrap_y = octaves_wrap(period->numbers[1]);
         program = "noise/periodic";
-        kernel = "periodic_noise";
-        grid.weight *= 10;
-    } else if (basis != SIMPLEX && !call->domain.positions) {
-        program = "noise/rows";
-        kernel = basis == PERLIN && fractal == FBM ? "perlin_fbm_rows" : "noise_rows";
+        arguments[count++] = arg_wrap(period->numbers[0]);
+        arguments[count++] = arg_wrap(period->numbers[1]);
+        grid.weight *= 2;
+    } else if (!call->domain.positions) {
+        program = basis == PERLIN && fractal == FBM ? "noise/perlin_fbm_rows" : on_rows[basis];
         grid.item_rows = STRIP_ROWS;
-        grid.weight /= 4;
+        grid.weight /= basis == SIMPLEX ? 2 : 4;
+    } else if (basis != SIMPLEX && op_is_live(call) && op_device(call)->lanes > 1) {
+        grid.item_rows = STRIP_ROWS;
     }
-    OP_LAUNCH(call, program, kernel, grid, arg_positions(call),
-              arg_field(op_output(call, "output")), arg_setting(call, "amplitude"),
-              PASS_OCTAVES(layers), arg_int(basis), arg_int(fractal));
+    // A kernel to a program, named alike: each is slow to compile, and most graphs need one.
+    op_launch(call, program, strchr(program, '/') + 1, grid, arguments, count);
 }
 
 const op op_noise = {

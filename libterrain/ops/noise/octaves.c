@@ -23,17 +23,7 @@ octaves octaves_of(const op_call *call, octave_scaling scaling)
     }
     double scale = scaling == OCTAVES_CENTRED ? CENTRED_SCALE / sqrt(total) : 1 / total;
     return (octaves){arg_int(count), arg_float4(first, lacunarity, gain, scale),
-                     arg_uint(call->node->seed), octaves_wrap(0), octaves_wrap(0)};
-}
-
-op_argument octaves_wrap(double period)
-{
-    if (period == 0) {
-        return arg_long4(0, 0, 0, 0);
-    }
-    coordinate length = coordinate_from_metres(period);
-    int64_t shift = greater(ilogb((double)length) - 30, 0);
-    return arg_long4(length, shift, ((int64_t)1 << 62) / (length >> shift), 0);
+                     arg_uint(call->node->seed)};
 }
 
 int octaves_count(octaves self)

@@ -13,11 +13,14 @@
     OP_OWN_SEED
 // clang-format on
 
+// The rows that one work-item takes in kernels/noise/lib/strip.cl.
+enum { STRIP_ROWS = 16 };
+
 typedef struct {
-    op_argument count, spectrum, seed, wrap_x, wrap_y;
+    op_argument count, spectrum, seed;
 } octaves;
 
-#define PASS_OCTAVES(self) (self).count, (self).spectrum, (self).seed, (self).wrap_x, (self).wrap_y
+#define PASS_OCTAVES(self) (self).count, (self).spectrum, (self).seed
 
 typedef enum {
     // Octaves between 0 and 1 give a sum between 0 and 1.
@@ -26,7 +29,5 @@ typedef enum {
     OCTAVES_CENTRED
 } octave_scaling;
 
-// With no period.
 octaves octaves_of(const op_call *call, octave_scaling scaling);
-op_argument octaves_wrap(double period);
 int octaves_count(octaves self);

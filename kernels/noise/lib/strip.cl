@@ -1,0 +1,28 @@
+// On a window a work-item takes a strip of rows, which share what depends on the column alone.
+#include "noise/lib/octaves.cl"
+
+// As STRIP_ROWS in octaves.h.
+#define STRIP 16
+
+// A GPU needs the strip in registers; on a CPU unrolling only slows the compiler.
+#if LANES == 1
+#define OVER_STRIP _Pragma("unroll") for (int i = 0; i < STRIP; i++)
+#else
+#define OVER_STRIP _Pragma("nounroll") for (int i = 0; i < STRIP; i++)
+#endif
+
+// What depends on the row alone is worked out with a row in each lane, from row `i` on.
+#define OVER_STRIP_BY_LANES _Pragma("unroll") for (int i = 0; i < STRIP; i += LANES)
+#define STRIP_X ((window.x + column * window.z) + to_longN(LANE_INDEX) * window.z)
+#define STRIP_Y ((window.y - (row + i) * window.w) - to_longN(LANE_INDEX) * window.w)
+
+INLINE void store_strip(GRID, OUTPUT(result), FIELD(amplitude), int column, int row,
+                        const floatN *sums)
+{
+    OVER_STRIP
+    {
+        if (row + i < ROWS) {
+            STORE_AT(result, column, row + i, sums[i] * LOAD_AT(amplitude, column, row + i));
+        }
+    }
+}

@@ -1,0 +1,8 @@
+#include "noise/lib/rows.cl"
+
+kernel void square_rows(GRID, POSITIONS, OUTPUT(result), FIELD(amplitude), OCTAVES, int basis,
+                        int fractal)
+{
+    fill_strip(grid, PASS_POSITIONS, PASS(result), PASS(amplitude), PASS_OCTAVES,
+               basis == PERLIN ? PERLIN : VALUE, fractal);
+}

@@ -91,3 +91,29 @@ def test_white_noise_is_uniform_and_level_within_a_cell():
     cells = values[::2, ::2]
     assert np.abs(np.sort(cells.ravel()) - np.linspace(0, 1, cells.size)).max() < 0.02
     assert abs(np.corrcoef(cells[1:].ravel(), cells[:-1].ravel())[0, 1]) < 0.03
+
+
+@pytest.mark.parametrize("lacunarity", [2, 1.9])
+@pytest.mark.parametrize("op, settings", [("voronoi", {}), *(
+    ("noise", {"basis": basis, "fractal": fractal}) for basis in BASES for fractal in ("fbm", "ridged"))])
+def test_a_window_and_displaced_positions_have_the_same_bits(op, settings, lacunarity):
+    nodes = {"n": {"op": op, "wavelength": 3000, "octaves": 11, "lacunarity": lacunarity, **settings},
+             "moved": {"op": "warp", "input": "@n", "dx": -8 * 32, "dy": 3 * 32}}
+    still, moved = (render(nodes, link, size=100 * 32, resolution=100) for link in ("@n", "@moved"))
+    assert np.array_equal(moved[3:, 8:], still[:-3, :-8])
+
+
+@pytest.mark.parametrize("basis", BASES)
+def test_octaves_that_double_are_the_octaves_of_any_lacunarity(basis):
+    """Only a lacunarity of exactly 2 takes the short cut. The next float keeps the same 16 bits of frequency."""
+    short, long = (noise(7999.3, basis=basis, wavelength=2048, octaves=12, lacunarity=step) for step in (2, 2.0000003))
+    assert not np.array_equal(short, long) and np.abs(short - long).max() < 0.005
+
+
+@pytest.mark.parametrize("centre", [0, -9e8, 9e8])
+@pytest.mark.parametrize("size", [3 / 64, 7, 1e6 + 1])
+def test_repeating_divides_positions_exactly(centre, size):
+    nodes = {"at": {"op": "position"}, "r": {"op": "repeat", "input": "@at.x", "size": size}}
+    x = centre + np.arange(-31.5, 32)
+    found = render(nodes, "@r", size=64, resolution=64, center=[centre, 0])[0]
+    assert np.array_equal(found, ((x + size / 2) % size - size / 2).astype(np.float32))

@@ -20,6 +20,7 @@ enum {
     OPTION_TILES,
     OPTION_SHARD,
     OPTION_RESUME,
+    OPTION_BAKED,
     OPTION_DEVICE,
     OPTION_EXACT,
     OPTION_RATE,
@@ -45,6 +46,7 @@ static const struct option options[] = {
     {"tiles", required_argument, NULL, OPTION_TILES},
     {"shard", required_argument, NULL, OPTION_SHARD},
     {"resume", no_argument, NULL, OPTION_RESUME},
+    {"baked", required_argument, NULL, OPTION_BAKED},
     {"device", required_argument, NULL, OPTION_DEVICE},
     {"exact", no_argument, NULL, OPTION_EXACT},
     {"rate", no_argument, NULL, OPTION_RATE},
@@ -147,6 +149,8 @@ static const char **text_of(arguments *self, int option)
         return &self->format;
     case OPTION_PRESET:
         return &self->preset;
+    case OPTION_BAKED:
+        return &self->baked;
     case OPTION_DEVICE:
         return &self->device;
     case OPTION_SET:

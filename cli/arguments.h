@@ -8,7 +8,7 @@ typedef struct {
     char **words;
     int word_count;
 
-    const char *output, *select, *format, *resolution, *device, *preset;
+    const char *output, *select, *format, *resolution, *device, *preset, *baked;
     const char **params;
     size_t param_count;
     bool has_seed, has_range;

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const char USAGE[] =
@@ -25,6 +26,7 @@ static const char USAGE[] =
     "  --tiles CxR             split into NAME_x0_y0 and so on, from the north-west\n"
     "  --shard I/N|auto        only this worker's tiles; auto reads Slurm's or MPI's variables\n"
     "  --resume                keep the finished tiles of the same build\n"
+    "  --baked DIR             read world operators' results from a bake\n"
     "  --device NAME           cpu, gpu, an index or part of a name; also TERRAIN_DEVICE\n"
     "  --exact                 never use a device whose last bits differ\n"
     "  --memory SIZE           the most that evaluation may hold, as in 512M\n"
@@ -35,6 +37,7 @@ static const char USAGE[] =
     "\n"
     "terrainc preview GRAPH.json    draw GRAPH-preview.png, a lit view in perspective\n"
     "terrainc check GRAPH.json      validate and estimate the cost; needs no device\n"
+    "terrainc bake GRAPH.json -o DIR  run the world operators once, for shards and games to share\n"
     "terrainc merge DIR             verify a tiled build; write its sidecar and a GDAL .vrt\n"
     "terrainc ops [NAME] [--json]   list the operators, or describe one\n"
     "terrainc schema                JSON Schema of the graph format\n"
@@ -58,6 +61,7 @@ static const command_entry build = {"a build", command_build, "a graph file", tr
 static const command_entry commands[] = {
     {"check", command_check, "a graph file", true},
     {"preview", command_preview, "a graph file", true},
+    {"bake", command_bake, "a graph file", true},
     {"merge", command_merge, "a folder", true},
     {"ops", command_ops, "an operator's name"},
     {"schema", command_schema},
@@ -105,6 +109,8 @@ int main(int count, char **values)
 {
     // Going over a limit on file size then fails like any other write, and leaves no partial file.
     signal(SIGXFSZ, SIG_IGN);
+    // NVIDIA's driver opens eight channels by default, which takes 0.1 s; one queue needs one.
+    setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);
     arguments given;
     int status = arguments_read(&given, count, values) ? run(&given) : EXIT_BAD_INPUT;
     arguments_release(&given);

@@ -58,6 +58,7 @@ terrain_graph *session_load(session *self, int64_t seed, terrain_error **error)
         .layout = layout_for(given->preset),
         .params = given->params,
         .param_count = given->param_count,
+        .baked = given->baked,
         .observer = progress_observer(&self->progress),
     };
     if (strcmp(self->graph_path, "-") != 0) {

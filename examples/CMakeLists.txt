@@ -1,5 +1,5 @@
 if(TERRAIN_TESTS)
-  foreach(name heightmap chunks)
+  foreach(name heightmap chunks erode)
     add_executable(example_${name} ${name}.c)
     target_link_libraries(example_${name} PRIVATE terrain::terrain Threads::Threads)
   endforeach()

@@ -46,6 +46,12 @@ typedef struct terrain_export_options {
 TERRAIN_API bool terrain_export(terrain_context *context, const terrain_graph *graph,
                                 const terrain_export_options *options, terrain_error **error);
 
+/* Runs the world operators that the outputs need, and stores their results in `folder` for the
+ * graph option `baked`. Returns a report as terrain_export() does. */
+TERRAIN_API char *terrain_bake(terrain_context *context, const terrain_graph *graph,
+                               const char *folder, const terrain_observer *observer,
+                               terrain_error **error);
+
 /* Verifies every tile of the builds in `folder`, and writes their sidecars and GDAL mosaics. The
  * error names each tile that is missing, damaged or from another build. Returns a report as
  * terrain_export() does. It needs no device. */

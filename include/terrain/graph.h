@@ -46,6 +46,9 @@ typedef struct terrain_graph_options {
     const terrain_limits *limits;
     /* Receives the warnings of loading. */
     terrain_observer observer;
+    /* A folder from terrain_bake(), whose results are read instead of running world operators. The
+     * graph is refused if the data is damaged, newer, or was made from another graph. */
+    const char *baked;
 } terrain_graph_options;
 
 /* Reads and validates a graph. The error lists every problem found. */

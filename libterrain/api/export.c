@@ -1,7 +1,12 @@
 #include "export/export.h"
 #include "api/options.h"
 #include "api/request.h"
+#include "base/text.h"
+#include "eval/bake.h"
 #include "export/merge.h"
+#include "export/report.h"
+
+#include <stdlib.h>
 
 bool terrain_export(terrain_context *context, const terrain_graph *document,
                     const terrain_export_options *given, terrain_error **error)
@@ -27,6 +32,35 @@ bool terrain_export(terrain_context *context, const terrain_graph *document,
               export_graph(context, source, area, &options, error);
     graph_release(source);
     return ok;
+}
+
+static char *bake_report(const char *path, uint64_t bytes, terrain_error **error)
+{
+    json_t *report = json_pack("{s[]}", "files");
+    if (!report_add_file(json_object_get(report, "files"), path, "baked",
+                         "application/octet-stream", bytes, error)) {
+        json_decref(report);
+        return NULL;
+    }
+    return text_from_json(report, error);
+}
+
+char *terrain_bake(terrain_context *context, const terrain_graph *document, const char *folder,
+                   const terrain_observer *observer, terrain_error **error)
+{
+    if (!context || !folder || !*folder) {
+        fail(error, TERRAIN_BAD_INPUT, "baking needs a context and a folder");
+        return NULL;
+    }
+    const graph *source = graph_of_document(document, error);
+    char *path = baked_path_in(folder);
+    uint64_t bytes = 0;
+    bool ok = source && (path || fail_no_memory(error)) &&
+              bake_write(context, source, path, observer, &bytes, error);
+    char *report = ok ? bake_report(path, bytes, error) : NULL;
+    free(path);
+    graph_release(source);
+    return report;
 }
 
 char *terrain_merge(const char *folder, const terrain_observer *observer, terrain_error **error)

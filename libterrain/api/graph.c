@@ -1,6 +1,7 @@
 #include "api/graph_document.h"
 #include "api/options.h"
 #include "base/file.h"
+#include "eval/bake.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -70,12 +71,24 @@ static terrain_graph *document_new(const terrain_graph_options *options, const c
         OPTIONS_READ(&self->limits, self->options.limits, error) &&
         (self->options.params || !self->options.param_count ||
          fail(error, TERRAIN_BAD_INPUT, "param_count is set, but params is NULL")) &&
-        (options_own(self, path) || fail_no_memory(error))) {
+        (options_own(self, path) || fail_no_memory(error)) &&
+        (!self->options.baked || (self->baked = baked_file_open(self->options.baked, error)))) {
         limits_complete(&self->limits);
         return self;
     }
     terrain_graph_free(self);
     return NULL;
+}
+
+static const graph *document_load(terrain_graph *self, terrain_error **error)
+{
+    const graph *loaded = graph_load(self->source, &self->options, &self->arrays, error);
+    if (loaded && self->baked &&
+        !bake_attach(loaded, self->baked, &self->options.observer, error)) {
+        graph_release(loaded);
+        return NULL;
+    }
+    return loaded;
 }
 
 // Frees the document if it fails. `text` is NULL if that has been reported.
@@ -87,7 +100,7 @@ static terrain_graph *document_fill(terrain_graph *self, const char *text, size_
                 "%zu bytes are more than the limit of %" PRIu64 " (graph_bytes)", length,
                 self->limits.graph_bytes);
     } else if (text && (self->source = source_parse(text, length, self->options.name, error))) {
-        self->current = graph_load(self->source, &self->options, &self->arrays, error);
+        self->current = document_load(self, error);
     }
     if (!self->current) {
         terrain_graph_free(self);
@@ -143,6 +156,7 @@ void terrain_graph_free(terrain_graph *self)
         return;
     }
     graph_release(self->current);
+    baked_file_close(self->baked);
     graph_arrays_free(&self->arrays);
     json_decref(self->source);
     arena_free(&self->memory);
@@ -170,7 +184,7 @@ const graph *graph_of_document(const terrain_graph *document, terrain_error **er
     }
     terrain_graph *self = document_lock(document);
     if (!self->current) {
-        self->current = graph_load(self->source, &self->options, &self->arrays, error);
+        self->current = document_load(self, error);
     }
     const graph *current = self->current ? graph_retain(self->current) : NULL;
     document_unlock(self);

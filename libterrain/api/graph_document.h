@@ -2,14 +2,17 @@
 #pragma once
 
 #include "graph/load.h"
+#include "io/baked_file.h"
 
 #include <pthread.h>
 
 struct terrain_graph {
-    // These three never change. The options point into the other two.
+    // These four never change. The options point into the next two.
     terrain_graph_options options;
     terrain_limits limits;
     arena memory;
+    // NULL for none.
+    baked_file *baked;
 
     pthread_mutex_t lock;
     // Shared with the graphs loaded from it, so an edit copies what it changes.

@@ -1,5 +1,6 @@
 #include "eval/estimate.h"
 
+#include "eval/bake_state.h"
 #include "eval/state.h"
 
 #include <math.h>
@@ -41,6 +42,10 @@ static bool add_window(tally *self, const node_link *links, size_t count, window
 
 static bool add_solution(tally *self, const node *solved, terrain_error **error)
 {
+    if (solved->baked.file) {
+        self->kept_bytes += baked_bytes(solved);
+        return true;
+    }
     const op *kind = solved->op;
     window area = op_solved_window(solved, &self->graph->world);
     double cells = window_samples(area);

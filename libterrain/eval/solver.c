@@ -1,5 +1,6 @@
 // Barriers: world operators, shapes and indexes are each solved as a request of their own.
 #include "base/clock.h"
+#include "eval/bake_state.h"
 #include "eval/state.h"
 #include "ops/sampling.h"
 
@@ -25,6 +26,9 @@ bool *solver_ancestors(const graph *source, const node_link *links, size_t count
 
 static const char *remedy(const node *solved)
 {
+    if (solved->baked.file) {
+        return "allow more memory, or bake it with a coarser \"cell\"";
+    }
     return op_setting_index(solved->op, "cell") >= 0
                ? "set its \"cell\" to a coarser spacing, or lower the resolution"
                : "lower the resolution";
@@ -45,7 +49,7 @@ static bool check_memory(evaluation *self, const node *solved, terrain_error **e
 {
     const device_traits *traits = device_traits_of(self->device);
     double cells = window_samples(op_solved_window(solved, &self->graph->world));
-    double bytes = cells * solved->op->solve_bytes;
+    double bytes = solved->baked.file ? baked_bytes(solved) : cells * solved->op->solve_bytes;
     bool fits = bytes <= (double)traits->memory &&
                 (bytes == 0 || cells * sizeof(float) <= (double)traits->largest_buffer);
     self->is_too_small = !fits;
@@ -121,13 +125,13 @@ static bool solve_into(evaluation *self, const node *solved, window area, soluti
     double start = clock_seconds();
     const char *activity = self->activity;
     double fraction = self->fraction;
-    self->activity = solved->op->name;
+    self->activity = solved->baked.file ? "reading baked data" : solved->op->name;
     self->fraction = 0;
     struct op_call_state state = solver_call_state(self);
     state.solving = kept;
     state.wanted = (1U << op_port_count(solved->op)) - 1;
     op_call call = {solved, &self->graph->world, domain_of(area), .state = &state};
-    op_call_solve(&call);
+    (solved->baked.file ? bake_restore : op_call_solve)(&call);
     // A device may report a failure only when it is waited for, and that must not be cached.
     if (op_is_live(&call)) {
         device_finish(self->device, op_error(&call));
@@ -163,6 +167,11 @@ bool solver_prepare(evaluation *self, const node_link *links, size_t count, terr
         return fail_no_memory(error);
     }
     bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = baked_has_port(links[i]) ||
+             node_fail(links[i].node, NULL, error, TERRAIN_BAD_INPUT,
+                       "that port is newer than the baked data; bake again");
+    }
     for (size_t i = 0; ok && i < source->node_count; i++) {
         const node *each = source->nodes[i];
         unsolved[i] = unsolved[i] && each->op->solve && !self->solutions[i];

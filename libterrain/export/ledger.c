@@ -1,7 +1,7 @@
 #include "export/ledger.h"
 
+#include "base/checksum.h"
 #include "base/file.h"
-#include "base/hash.h"
 #include "base/text.h"
 #include "export/report.h"
 #include "export/tiles.h"
@@ -70,28 +70,12 @@ static char *tile_path(ledger self, const char *subfolder, int64_t tile)
                        tile_suffix_of(tiles_of(self.plan), from_south, tile).text);
 }
 
-static bool checksum_of(const char *path, hash *checksum, terrain_error **error)
-{
-    FILE *stream = fopen(path, "rbe");
-    if (!stream) {
-        return fail_reading(error, path);
-    }
-    char block[1 << 16];
-    *checksum = (hash){0};
-    for (size_t count; (count = fread(block, 1, sizeof block, stream)) > 0;) {
-        *checksum = hash_add(*checksum, block, count);
-    }
-    bool ok = !ferror(stream) || fail_reading(error, path);
-    fclose(stream);
-    return ok;
-}
-
 // Gives the entry its path and the checksum of what is there now.
 static bool inspect(ledger self, json_t *entry, terrain_error **error)
 {
     char *path = text_format("%s%s", self.folder, text_member(entry, "file"));
     hash checksum;
-    bool ok = path ? checksum_of(path, &checksum, error) : fail_no_memory(error);
+    bool ok = path ? checksum_of_file(path, &checksum, error) : fail_no_memory(error);
     if (ok) {
         json_object_set_new(entry, "path", json_string(path));
         json_object_set_new(entry, "checksum", json_string(hash_to_hex(checksum).text));

@@ -50,6 +50,14 @@ typedef struct {
     const struct georeference *georeference;
 } node_grid;
 
+// Where a node's solution is stored, if it is read instead of solved.
+typedef struct {
+    const struct baked_file *file;
+    const json_t *parts;
+    // What it was solved on, which a later revision might choose otherwise.
+    window window;
+} node_baked;
+
 struct node {
     const op *op;
     // For people: "island/peaks" inside a subgraph. It never affects a result.
@@ -69,6 +77,7 @@ struct node {
     // These two are for `load` to set.
     void *data;
     const node_grid *grid;
+    node_baked baked;
 };
 
 struct world {

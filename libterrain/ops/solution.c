@@ -88,6 +88,9 @@ static window world_at_cell(const world *place, double cell)
 
 window op_solved_window(const node *self, const world *place)
 {
+    if (self->baked.file) {
+        return self->baked.window;
+    }
     if (self->op->solved_window) {
         return self->op->solved_window(self, place);
     }

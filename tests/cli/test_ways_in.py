@@ -27,6 +27,12 @@ def test_the_streamer_delivers_every_chunk():
     assert len({line.split(" starts")[0] for line in run(BUILD / "bin/example_chunks", ATOLL).splitlines()}) == 25
 
 
+def test_an_array_of_ones_own_is_eroded():
+    cut, basin = (float(line.split()[-2]) for line in run(BUILD / "bin/example_erode").splitlines())
+    # The dome is 900 m high and covers 36 km2, and no river can drain much more than one side of it.
+    assert 20 < cut < 900 and 0.5 < basin < 18
+
+
 @pytest.mark.skipif("fsanitize" in (BUILD / "compile_commands.json").read_text(), reason="needs the same flags")
 def test_an_installed_copy_runs_and_links(tmp_path, expected):
     prefix = tmp_path / "prefix"

@@ -1,0 +1,228 @@
+// Decides whether baked data belongs to a graph, and which of its solutions this release can use.
+#include "base/observer.h"
+#include "eval/bake_state.h"
+#include "graph/embedded.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const graph *source;
+    const baked_file *file;
+    const char *path;
+    const json_t *index, *entries;
+    const terrain_observer *observer;
+    const recipe *recipes;
+    // The entries that no node has claimed yet.
+    json_t *unclaimed;
+    // The operators whose older revision has been warned of.
+    json_t *revised;
+    // A built-in landform has changed since the bake, and its nodes with it.
+    bool landform_changed;
+    // Solving again might give other bits than the baked ones.
+    bool may_differ;
+} matcher;
+
+static json_int_t integer_at(const json_t *object, const char *key)
+{
+    return json_integer_value(json_object_get(object, key));
+}
+
+static const char *text_at(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+static bool refuse_as_newer(const matcher *self, const char *name, terrain_error **error)
+{
+    return fail_at(error, TERRAIN_BAD_INPUT, (error_place){self->path},
+                   "was baked with a newer revision of %s than libterrain " TERRAIN_VERSION
+                   " has; upgrade, or bake it again",
+                   name);
+}
+
+static bool match_world(const matcher *self, terrain_error **error)
+{
+    const json_t *theirs = json_object_get(self->index, "world");
+    json_t *ours = world_to_json(&self->source->world), *value;
+    bool ok = ours || fail_no_memory(error);
+    const char *key;
+    json_object_foreach(ours, key, value)
+    {
+        if (ok && !json_equal(value, json_object_get(theirs, key))) {
+            const json_t *sides = json_object_get(theirs, "resolution");
+            ok = fail_at(error, TERRAIN_BAD_INPUT, (error_place){self->path},
+                         "was baked for a world of another %s (%lldx%lld samples, %s layout); bake "
+                         "again with the options of this build",
+                         key, json_integer_value(json_array_get(sides, 0)),
+                         json_integer_value(json_array_get(sides, 1)), text_at(theirs, "layout"));
+        }
+    }
+    json_decref(ours);
+    return ok;
+}
+
+// Its inputs have all matched, so the difference is the node's own.
+static bool refuse_node(const matcher *self, const node *stranger, terrain_error **error)
+{
+    const char *difference = "is not in it", *key;
+    json_t *entry;
+    json_object_foreach((json_t *)self->entries, key, entry)
+    {
+        if (strcmp(text_at(entry, "name"), stranger->name) == 0) {
+            bool is_seeded = op_setting_index(stranger->op, "seed") >= 0;
+            difference = strcmp(text_at(entry, "op"), stranger->op->name) != 0
+                             ? "had another operator"
+                         : is_seeded && integer_at(entry, "seed") != stranger->seed
+                             ? "had another seed"
+                             : "had other settings, links or file contents";
+        }
+    }
+    return node_fail(stranger, NULL, error, TERRAIN_BAD_INPUT,
+                     "%s was baked from another graph: \"%s\" %s; bake again", self->path,
+                     stranger->name, difference);
+}
+
+static bool covers_its_port(const op *kind, baked_part part, window solved)
+{
+    bool is_read_as_it_is = !kind->run && part.type == PART_FIELD && part.slot >= 0 &&
+                            (size_t)part.slot < op_port_count(kind);
+    return !is_read_as_it_is || window_contains(part.window, solved);
+}
+
+static bool parts_are_sound(const op *kind, node_baked stored)
+{
+    bool ok = json_array_size(stored.parts) > 0;
+    for (size_t i = 0; ok && i < json_array_size(stored.parts); i++) {
+        baked_part part;
+        ok = part_from_json(kind, json_array_get(stored.parts, i), &part) &&
+             baked_file_holds(stored.file, part.offset, part.bytes) &&
+             covers_its_port(kind, part, stored.window);
+    }
+    return ok;
+}
+
+static void solve_again(const matcher *self, const node *stale)
+{
+    observer_warn(self->observer,
+                  "%s holds \"%s\" in a form that this release cannot use, so it is computed anew; "
+                  "bake again",
+                  self->path, stale->name);
+    ((node *)stale)->baked = (node_baked){0};
+}
+
+static bool adopt_solution(const matcher *self, const node *solved, const json_t *entry,
+                           terrain_error **error)
+{
+    const op *kind = solved->op;
+    node_baked stored = {self->file, json_object_get(entry, "parts")};
+    // Ports mean the same in every revision, but what `solve` leaves for `run` need not.
+    if (kind->run && integer_at(entry, "revision") != kind->revision) {
+        solve_again(self, solved);
+        return true;
+    }
+    if (!window_from_json(json_object_get(entry, "window"), &stored.window) ||
+        !parts_are_sound(kind, stored)) {
+        return fail_at(error, TERRAIN_BAD_INPUT, (error_place){self->path},
+                       "is damaged: its index misdescribes the parts of \"%s\"", solved->name);
+    }
+    ((node *)solved)->baked = stored;
+    return true;
+}
+
+static bool match_node(matcher *self, const node *subject, terrain_error **error)
+{
+    hash_hex name = hash_to_hex(self->recipes[subject->index].value);
+    const json_t *entry = json_object_get(self->entries, name.text);
+    const op *kind = subject->op;
+    if (!entry) {
+        self->landform_changed |=
+            integer_at(self->index, "landforms") < LANDFORM_REVISION && strchr(subject->name, '/');
+        if (self->landform_changed && kind->reach == OP_WORLD) {
+            solve_again(self, subject);
+        }
+        return self->landform_changed || refuse_node(self, subject, error);
+    }
+    json_object_del(self->unclaimed, name.text);
+    json_int_t revision = integer_at(entry, "revision");
+    if (revision > kind->revision) {
+        return refuse_as_newer(self, kind->name, error);
+    }
+    if (revision < kind->revision && !json_object_get(self->revised, kind->name)) {
+        json_object_set(self->revised, kind->name, json_true());
+        self->may_differ = true;
+        observer_warn(self->observer,
+                      "%s was baked with revision %lld of %s, so it may look different from a new "
+                      "bake under revision %d",
+                      self->path, revision, kind->name, kind->revision);
+    }
+    return kind->reach != OP_WORLD || adopt_solution(self, subject, entry, error);
+}
+
+static bool check_all_claimed(const matcher *self, terrain_error **error)
+{
+    const json_t *left = json_object_iter_value(json_object_iter(self->unclaimed));
+    return !left || self->landform_changed ||
+           fail_at(
+               error, TERRAIN_BAD_INPUT, (error_place){self->path},
+               "was baked from another graph: this one has no use for its \"%s\" (%s); bake again",
+               text_at(left, "name"), text_at(left, "op"));
+}
+
+static void check_port(const matcher *self, node_link link)
+{
+    if (link.node && !baked_has_port(link)) {
+        solve_again(self, link.node);
+    }
+}
+
+static void settle(const matcher *self)
+{
+    const graph *source = self->source;
+    hash checksum = baked_file_checksum(self->file);
+    for (size_t i = 0; i < source->output_count; i++) {
+        check_port(self, source->outputs[i].link);
+    }
+    for (size_t i = 0; i < source->node_count; i++) {
+        node *each = (node *)source->nodes[i];
+        for (size_t setting = 0; setting < each->op->setting_count; setting++) {
+            check_port(self, each->values[setting].link);
+        }
+        // Caches and resumed builds must then keep baked and computed results apart.
+        each->key = self->may_differ ? HASH_ADD(each->key, checksum) : each->key;
+    }
+}
+
+bool bake_attach(const graph *source, const baked_file *file, const terrain_observer *observer,
+                 terrain_error **error)
+{
+    const json_t *index = baked_file_index(file);
+    matcher self = {source,
+                    file,
+                    baked_file_path(file),
+                    index,
+                    json_object_get(index, "nodes"),
+                    observer,
+                    .may_differ = !json_is_true(json_object_get(index, "exact"))};
+    if (integer_at(index, "landforms") > LANDFORM_REVISION) {
+        return refuse_as_newer(&self, "the landforms", error);
+    }
+    recipe *recipes = match_world(&self, error) ? recipes_of(source, error) : NULL;
+    self.recipes = recipes;
+    self.unclaimed =
+        json_is_object(self.entries) ? json_copy((json_t *)self.entries) : json_object();
+    self.revised = json_object();
+    bool ok = recipes && ((self.unclaimed && self.revised) || fail_no_memory(error));
+    for (size_t i = 0; ok && i < source->node_count; i++) {
+        ok = !recipes[i].counts || match_node(&self, source->nodes[i], error);
+    }
+    ok = ok && check_all_claimed(&self, error);
+    if (ok) {
+        settle(&self);
+    }
+    json_decref(self.revised);
+    json_decref(self.unclaimed);
+    free(recipes);
+    return ok;
+}

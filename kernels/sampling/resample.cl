@@ -76,6 +76,18 @@ kernel void resample(GRID, POSITIONS, OUTPUT(result), FIELD(source), long4 edges
     STORE(result, (is_void(nearest) | ((tx == 0.0f) & (ty == 0.0f))) ? nearest : value);
 }
 
+kernel void extend_edges(GRID, OUTPUT(result), FIELD(source), int2 shift, int2 last)
+{
+    EACH_VECTOR;
+    int x = column + shift.x;
+    int y = min(max(row + shift.y, 0), last.y);
+    if (!PITCH(source) || (x >= 0 && x + LANES - 1 <= last.x)) {
+        STORE(result, LOAD_AT(source, x, y));
+    } else {
+        STORE(result, gather(source, INDEX(source, min(max(x + LANE_INDEX, 0), last.x), y)));
+    }
+}
+
 // Exactly the input where nothing changed, and exactly `changed` on the solved lattice.
 kernel void add_change(GRID, OUTPUT(result), FIELD(input), FIELD(original), FIELD(changed))
 {

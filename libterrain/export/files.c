@@ -23,6 +23,7 @@ static raster_layout layout_of(const export_job *job, const open_file *file, win
         .columns = area.columns,
         .rows = area.rows,
         .channels = file->layer->channels,
+        .unit = file->layer->unit,
         .range = file->layer->range,
         .x = coordinate_to_metres(window_x(area, 0)),
         .y = coordinate_to_metres(window_y(area, 0)),

@@ -21,6 +21,7 @@ typedef struct {
     const raster_format *format;
     // Of the file.
     int channels;
+    const char *unit;
     conversion conversion;
     int channel;
     bool flips_green;

@@ -68,9 +68,21 @@ static bool choose_range(const export_job *job, export_layer *layer, bool is_mai
     return true;
 }
 
+// Arithmetic states no unit, and gives metres where it gives heights.
+static const char *unit_of(const export_layer *layer)
+{
+    const op_port *port = port_of(&layer->output);
+    if (layer->conversion != CONVERT_NOTHING || port->type != OP_FIELD) {
+        return NULL;
+    }
+    bool is_mask = port->min < port->max;
+    return port->unit || is_mask || role_of(&layer->output) != ROLE_HEIGHT ? port->unit : "m";
+}
+
 // `is_main` for a height, and for an output that is written alone.
 static bool add_layer(export_job *job, export_layer layer, bool is_main, terrain_error **error)
 {
+    layer.unit = unit_of(&layer);
     if (!format_is_built(layer.format, error)) {
         return false;
     }

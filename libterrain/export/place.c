@@ -1,11 +1,12 @@
 #include "export/place.h"
 
 #include "base/text.h"
+#include "io/tiff_tags.h"
 
 #include <math.h>
 
 enum { KEY_GEOGRAPHIC_SYSTEM = 2048, KEY_PROJECTED_SYSTEM = 3072, USER_DEFINED = 32767 };
-enum { IN_DOUBLES = 34736 };
+enum { IN_DOUBLES = TAG_KEY_DOUBLES };
 // Of an imported cell, that is taken as exact.
 static const double FINEST_SHARE = 1.0 / 1024;
 

@@ -28,8 +28,9 @@ void coordinate_system_guess(reader *self)
 
 #include "base/maths.h"
 #include "io/geo_library.h"
+#include "io/tiff_tags.h"
 
-enum { KEY_DIRECTORY_TAG = 34735, KEY_DOUBLES_TAG, KEY_TEXT_TAG, WEB_MERCATOR = 3857 };
+enum { WEB_MERCATOR = 3857 };
 
 static void ignore_message(GTIF *keys, int level, const char *format, ...)
 {
@@ -141,12 +142,12 @@ static void apply_definition(reader *self, const geo_library *geo, GTIFDefn *sys
 static ST_TIFF *tags_of(geo_keys *keys, const geo_library *geo)
 {
     ST_TIFF *tags = geo->ST_Create();
-    geo->ST_SetKey(tags, KEY_DIRECTORY_TAG, (int)keys->directory_count, STT_SHORT, keys->directory);
+    geo->ST_SetKey(tags, TAG_KEY_DIRECTORY, (int)keys->directory_count, STT_SHORT, keys->directory);
     if (keys->double_count) {
-        geo->ST_SetKey(tags, KEY_DOUBLES_TAG, (int)keys->double_count, STT_DOUBLE, keys->doubles);
+        geo->ST_SetKey(tags, TAG_KEY_DOUBLES, (int)keys->double_count, STT_DOUBLE, keys->doubles);
     }
     if (*keys->text) {
-        geo->ST_SetKey(tags, KEY_TEXT_TAG, 0, STT_ASCII, keys->text);
+        geo->ST_SetKey(tags, TAG_KEY_TEXT, 0, STT_ASCII, keys->text);
     }
     return tags;
 }

@@ -8,6 +8,9 @@
 // A strip, its output and the compressor's tables then fit in a core's own cache.
 enum { STRIP_BYTES = 256 << 10, WORKSPACE_BYTES = ISAL_DEF_LVL1_DEFAULT };
 enum { FILTER_UP = 2 };
+// Filtered heights repeat only in runs. Looking no further back than 16 bytes is twice as fast, and
+// costs noise 0.7% in size.
+enum { HEIGHTS_HISTORY_BITS = 4 };
 
 int64_t png_strip_rows(const png_row_coding *coding)
 {
@@ -61,11 +64,12 @@ static void encode_and_filter(png_strip *strip, const png_row_coding *coding)
     }
 }
 
-static void deflate_strip(png_strip *strip)
+static void deflate_strip(png_strip *strip, const png_row_coding *coding)
 {
     struct isal_zstream stream;
     isal_deflate_stateless_init(&stream);
     stream.level = 1;
+    stream.hist_bits = coding->encode == encode_16_bits_big_endian ? HEIGHTS_HISTORY_BITS : 0;
     stream.level_buf = strip->workspace;
     stream.level_buf_size = WORKSPACE_BYTES;
     stream.flush = strip->ends_image ? NO_FLUSH : FULL_FLUSH;
@@ -85,7 +89,7 @@ void png_strip_compress(png_strip *strip, const png_row_coding *coding)
     strip->deflated_size = 0;
     if (allocate(strip, coding)) {
         encode_and_filter(strip, coding);
-        deflate_strip(strip);
+        deflate_strip(strip, coding);
     }
 }
 

@@ -1,6 +1,6 @@
 // PNG: libpng frames the chunks around image data that png_strips_write.c compresses in parallel.
 // No gamma or colour chunk is written, because a reader that honoured it would change heights.
-#include "base/parallel.h"
+#include "base/pipeline.h"
 #include "io/png_strips_write.h"
 
 #include <endian.h>
@@ -11,7 +11,6 @@
 
 // A row then fits in one chunk, whatever its pixels.
 enum { LONGEST_SIDE = 1 << 28 };
-enum { STRIPS_PER_THREAD = 2 };
 
 typedef struct {
     code_encoder *encode;
@@ -104,7 +103,7 @@ static bool begin(raster_writer *base, terrain_error **error)
         .row_bytes = (size_t)base->layout.columns * kind.bytes,
     };
     self->adler = 1;
-    self->strip_count = STRIPS_PER_THREAD * parallel_width();
+    self->strip_count = pipeline_slots();
     self->strips = calloc(self->strip_count, sizeof *self->strips);
     self->above = malloc(self->coding.row_floats * sizeof(float));
     self->png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, leave_quietly, NULL);
@@ -117,34 +116,35 @@ static bool begin(raster_writer *base, terrain_error **error)
            put_chunk(self, "IDAT", zlib_header, sizeof zlib_header, error);
 }
 
-// Hands the band's rows from `*next` to as many strips as there are, and says how many it used.
-static size_t assign_strips(png_writer *self, raster_band band, int64_t *next)
-{
-    int64_t most = png_strip_rows(&self->coding);
-    size_t count = 0;
-    for (; count < self->strip_count && *next < band.rows; count++) {
-        png_strip *strip = &self->strips[count];
-        strip->samples = band.samples + (size_t)*next * self->coding.row_floats;
-        strip->rows = band.rows - *next < most ? band.rows - *next : most;
-        if (*next > 0) {
-            strip->above = strip->samples - self->coding.row_floats;
-        } else {
-            strip->above = self->rows_done > 0 ? self->above : NULL;
-        }
-        *next += strip->rows;
-        strip->ends_image = self->rows_done + *next == self->base.layout.rows;
-    }
-    return count;
-}
+typedef struct {
+    png_writer *writer;
+    raster_band band;
+    terrain_error **error;
+} band_job;
 
 static void compress_strip(void *shared, size_t index)
 {
-    png_writer *self = shared;
-    png_strip_compress(&self->strips[index], &self->coding);
+    const band_job *job = shared;
+    const png_writer *self = job->writer;
+    png_strip *strip = &self->strips[index % self->strip_count];
+    int64_t most = png_strip_rows(&self->coding), first = (int64_t)index * most;
+    strip->samples = job->band.samples + (size_t)first * self->coding.row_floats;
+    strip->rows = job->band.rows - first < most ? job->band.rows - first : most;
+    if (first > 0) {
+        strip->above = strip->samples - self->coding.row_floats;
+    } else {
+        strip->above = self->rows_done > 0 ? self->above : NULL;
+    }
+    strip->ends_image = self->rows_done + first + strip->rows == self->base.layout.rows;
+    png_strip_compress(strip, &self->coding);
 }
 
-static bool put_strip(png_writer *self, const png_strip *strip, terrain_error **error)
+static bool put_strip(void *shared, size_t index)
 {
+    const band_job *job = shared;
+    png_writer *self = job->writer;
+    terrain_error **error = job->error;
+    const png_strip *strip = &self->strips[index % self->strip_count];
     if (strip->deflated_size == 0) {
         return fail_no_memory(error);
     }
@@ -165,14 +165,10 @@ static bool put_strip(png_writer *self, const png_strip *strip, terrain_error **
 static bool write_band(raster_writer *base, raster_band band, terrain_error **error)
 {
     png_writer *self = (png_writer *)base;
-    for (int64_t next = 0; next < band.rows;) {
-        size_t count = assign_strips(self, band, &next);
-        parallel_for(count, compress_strip, self);
-        for (size_t i = 0; i < count; i++) {
-            if (!put_strip(self, &self->strips[i], error)) {
-                return false;
-            }
-        }
+    size_t strips = (size_t)((band.rows - 1) / png_strip_rows(&self->coding) + 1);
+    band_job job = {self, band, error};
+    if (!pipeline_run((pipeline){strips, self->strip_count, compress_strip, put_strip, &job})) {
+        return false;
     }
     size_t row_floats = self->coding.row_floats;
     memcpy(self->above, band.samples + (size_t)(band.rows - 1) * row_floats,

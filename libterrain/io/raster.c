@@ -2,6 +2,7 @@
 #include "io/raster.h"
 
 #include "base/text.h"
+#include "base/vectors.h"
 #include "io/reader.h"
 
 #include <fcntl.h>
@@ -182,31 +183,40 @@ static bool settle_cells(reader *source, terrain_error **error)
     return true;
 }
 
-// A tag's decimal, such as -9999.9, stands for the nearest float. It is rounded here because GCC
-// 12 at -O2 drops the rounding of a pair of doubles that are stored back as doubles.
-static bool marks_void(const raster *self, double stored, double marker)
+// A tag's decimal, such as -9999.9, stands for the nearest float. Inlined, GCC 12 would drop the
+// rounding of a pair of doubles that stay doubles.
+static __attribute__((noinline)) double as_stored(const raster *self, double marker)
 {
-    return self->holds_floats ? (float)stored == (float)marker : stored == marker;
+    return self->holds_floats ? (float)marker : marker;
 }
 
-static float height_of(raster *self, double stored)
+// It has no branches, so that it runs in vectors.
+WIDE_VECTORS static void to_heights(raster *self, const double *stored, int64_t count,
+                                    float *heights)
 {
-    if (!(fabs(stored) < LEAST_HUGE) || marks_void(self, stored, self->voids[0]) ||
-        marks_void(self, stored, self->voids[1])) {
-        return NAN;
+    double scale = self->source.scale, offset = self->source.offset;
+    double first_void = as_stored(self, self->voids[0]);
+    double second_void = self->guesses_voids ? CUSTOMARY_VOID : as_stored(self, self->voids[1]);
+    for (int64_t i = 0; i < count; i++) {
+        double height = stored[i] * scale + offset;
+        height = fabs(stored[i]) < LEAST_HUGE ? height : NAN;
+        height = stored[i] != first_void ? height : NAN;
+        height = stored[i] != second_void ? height : NAN;
+        heights[i] = (float)(fabs(height) < LEAST_HUGE ? height : NAN);
     }
-    if (stored == CUSTOMARY_VOID && self->guesses_voids) {
-        self->guessed_a_void = true;
-        return NAN;
+    for (int64_t i = 0; self->guesses_voids && !self->guessed_a_void && i < count; i++) {
+        self->guessed_a_void = stored[i] == CUSTOMARY_VOID;
     }
-    double height = stored * self->source.scale + self->source.offset;
-    return fabs(height) < LEAST_HUGE ? (float)height : NAN;
 }
 
 static bool decode(raster *self, raster_part part, float *heights, terrain_error **error)
 {
     reader *source = &self->source;
     double stored[ROW_PIECE];
+    source->wanted = part;
+    if (source->south_first) {
+        source->wanted.row = source->facts.rows - part.row - part.rows;
+    }
     for (int64_t row = part.row; row < part.row + part.rows; row++) {
         int64_t file_row = source->south_first ? source->facts.rows - 1 - row : row;
         for (int64_t done = 0; done < part.columns; done += ROW_PIECE) {
@@ -214,9 +224,8 @@ static bool decode(raster *self, raster_part part, float *heights, terrain_error
             if (!source->read_row(source, file_row, part.column + done, count, stored, error)) {
                 return false;
             }
-            for (int64_t i = 0; i < count; i++) {
-                *heights++ = height_of(self, stored[i]);
-            }
+            to_heights(self, stored, count, heights);
+            heights += count;
         }
     }
     return true;

@@ -19,6 +19,8 @@ typedef struct {
     int64_t columns, rows;
     // Floats in a sample: 1, or 4 for a colour.
     int channels;
+    // Of a field's values, as in the catalogue; NULL if unknown.
+    const char *unit;
     // For a format that `needs_range`.
     value_range range;
     // Of the north-west sample, and between samples, in metres.

@@ -13,6 +13,8 @@ struct reader {
     const raster_options *options;
     int descriptor;
     int64_t file_size;
+    // What `read_row` is being called for, with rows counted as in the file.
+    raster_part wanted;
 
     // Set by the reader.
     raster_facts facts;

@@ -3,69 +3,40 @@
 
 #if TERRAIN_GEOTIFF
 
+#include "base/vectors.h"
+#include "io/tiff_blocks_read.h"
 #include "io/tiff_tags_read.h"
 
-#include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 enum {
-    MOST_BLOCK_BYTES = 1 << 30,
-    CACHE_BYTES = 1 << 27,
-    MOST_SLOTS = 1 << 14,
     MOST_IMAGES_SEARCHED = 64,
     // Bands that make one height: red, green, blue and alpha.
     MOST_BANDS = 4,
 };
 
 typedef struct {
-    uint8_t *bytes;
-    // The block's number plus one; 0 while the slot is empty.
-    uint32_t held;
-} slot;
-
-typedef struct {
-    TIFF *file;
+    tiff_handle handle;
     bool confidential;
-    char message[160];
     uint16_t bits, kind, bands;
     bool planar;
     // From 0; `alpha` is -1 if there is none.
     int band, alpha;
-    uint32_t block_columns, block_rows, blocks_across, blocks_in_plane;
-    size_t row_bytes;
-    slot *slots;
-    size_t slot_count;
+    tiff_block_shape block;
+    tiff_blocks *blocks;
 } tiff_image;
-
-static int on_error(TIFF *file, void *user, const char *module, const char *format, va_list values)
-{
-    (void)file;
-    (void)module;
-    tiff_image *image = user;
-    if (image && !*image->message) {
-        vsnprintf(image->message, sizeof image->message, format, values);
-    }
-    return 1;
-}
 
 static bool fail_damaged(const tiff_image *image, terrain_error **error)
 {
-    return reader_fail_damaged(error, image->confidential, "TIFF", image->message);
+    return reader_fail_damaged(error, image->confidential, "TIFF", image->handle.message);
 }
 
 static void free_image(void *state)
 {
     tiff_image *image = state;
-    for (size_t i = 0; image->slots && i < image->slot_count; i++) {
-        free(image->slots[i].bytes);
-    }
-    if (image->file) {
-        TIFFClose(image->file);
-    }
-    free(image->slots);
+    tiff_blocks_free(image->blocks);
+    tiff_handle_close(&image->handle);
     free(image);
 }
 
@@ -87,42 +58,36 @@ static uint32_t packed_value(const uint8_t *row, size_t index, unsigned bits)
     return value;
 }
 
-static double sample_value(const tiff_image *image, const void *row, size_t index)
+// Samples `first`, `first + stride` and so on.
+WIDE_VECTORS static void convert(const tiff_image *image, const void *row, size_t first,
+                                 size_t stride, size_t count, double *values)
 {
-#define AS(type) ((double)((const type *)row)[index])
+#define EACH(value)                                                                                \
+    for (size_t i = 0, index = first; i < count; i++, index += stride) {                           \
+        values[i] = (double)(value);                                                               \
+    }
+#define AS(type) ((const type *)row)[index]
     bool real = image->kind == SAMPLEFORMAT_IEEEFP, sign = image->kind == SAMPLEFORMAT_INT;
-    switch (image->bits) {
-    case 8:
-        return sign ? AS(int8_t) : AS(uint8_t);
-    case 16:
-        return real ? half_value((unsigned)AS(uint16_t)) : sign ? AS(int16_t) : AS(uint16_t);
-    case 32:
-        return real ? AS(float) : sign ? AS(int32_t) : AS(uint32_t);
-    case 64:
-        return real ? AS(double) : sign ? AS(int64_t) : AS(uint64_t);
-    default:
-        return packed_value(row, index, image->bits);
+    if (image->bits == 8) {
+        EACH(sign ? AS(int8_t) : AS(uint8_t))
+    } else if (image->bits == 16) {
+        EACH(real ? half_value(AS(uint16_t)) : sign ? AS(int16_t) : AS(uint16_t))
+    } else if (image->bits == 32) {
+        EACH(real ? (double)AS(float) : sign ? (double)AS(int32_t) : (double)AS(uint32_t))
+    } else if (image->bits == 64) {
+        EACH(real ? AS(double) : sign ? (double)AS(int64_t) : (double)AS(uint64_t))
+    } else {
+        EACH(packed_value(row, index, image->bits))
     }
 #undef AS
+#undef EACH
 }
 
-static const uint8_t *load_block(tiff_image *image, uint32_t block, terrain_error **error)
+static uint32_t block_at(const tiff_image *image, int band, int64_t column, int64_t row)
 {
-    slot *place = &image->slots[block % image->slot_count];
-    if (place->held == block + 1) {
-        return place->bytes;
-    }
-    tmsize_t size = (tmsize_t)(image->row_bytes * image->block_rows);
-    if (!place->bytes && !(place->bytes = calloc(1, size))) {
-        fail_no_memory(error);
-        return NULL;
-    }
-    *image->message = '\0';
-    tmsize_t got = TIFFIsTiled(image->file)
-                       ? TIFFReadEncodedTile(image->file, block, place->bytes, size)
-                       : TIFFReadEncodedStrip(image->file, block, place->bytes, size);
-    place->held = got > 0 ? block + 1 : 0;
-    return place->held || fail_damaged(image, error) ? place->bytes : NULL;
+    const tiff_block_shape *shape = &image->block;
+    return (image->planar ? band * shape->in_plane : 0) +
+           (uint32_t)row / shape->rows * shape->across + (uint32_t)column / shape->columns;
 }
 
 // `count` samples that lie in one block.
@@ -130,26 +95,26 @@ static bool read_span(reader *self, int band, int64_t row, int64_t column, int64
                       double *values, terrain_error **error)
 {
     tiff_image *image = self->state;
-    uint32_t block =
-        (image->planar ? band * image->blocks_in_plane : 0) +
-        (uint32_t)(row / image->block_rows * image->blocks_across + column / image->block_columns);
-    if (TIFFGetStrileByteCount(image->file, block) == 0) {
+    uint32_t block = block_at(image, band, column, row);
+    if (TIFFGetStrileByteCount(image->handle.file, block) == 0) {
         // GDAL leaves out blocks that hold nothing.
         for (int64_t i = 0; i < count; i++) {
             values[i] = self->facts.georeference.has_no_data ? NAN : 0;
         }
         return true;
     }
-    const uint8_t *bytes = load_block(image, block, error);
+    raster_part part = self->wanted;
+    tiff_block_range soon = {
+        block_at(image, band, part.column, part.row),
+        block_at(image, band, part.column + part.columns - 1, part.row + part.rows - 1)};
+    const uint8_t *bytes = tiff_blocks_get(image->blocks, block, soon);
     if (!bytes) {
-        return false;
+        return fail_damaged(image, error);
     }
-    bytes += row % image->block_rows * image->row_bytes;
     size_t stride = image->planar ? 1 : image->bands;
-    size_t first = column % image->block_columns * stride + (image->planar ? 0 : band);
-    for (int64_t i = 0; i < count; i++) {
-        values[i] = sample_value(image, bytes, first + i * stride);
-    }
+    convert(image, bytes + row % image->block.rows * image->block.row_bytes,
+            column % image->block.columns * stride + (image->planar ? 0 : band), stride,
+            (size_t)count, values);
     return true;
 }
 
@@ -180,7 +145,7 @@ static bool read_row(reader *self, int64_t row, int64_t column, int64_t count, d
     const tiff_image *image = self->state;
     double other[256];
     for (int64_t done = 0, span; done < count; done += span) {
-        span = image->block_columns - (column + done) % image->block_columns;
+        span = image->block.columns - (column + done) % image->block.columns;
         span = span < count - done ? span : count - done;
         span = span < 256 ? span : 256;
         if (!read_pixels(self, row, column + done, span, stored + done, other, error)) {
@@ -190,31 +155,10 @@ static bool read_row(reader *self, int64_t row, int64_t column, int64_t count, d
     return true;
 }
 
-static bool open_file(reader *self, tiff_image *image, terrain_error **error)
-{
-    int descriptor = fcntl(self->descriptor, F_DUPFD_CLOEXEC, 0);
-    if (descriptor < 0) {
-        return fail_reading(error, NULL);
-    }
-    TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
-    if (options) {
-        TIFFOpenOptionsSetErrorHandlerExtR(options, on_error, image);
-        TIFFOpenOptionsSetWarningHandlerExtR(options, on_error, NULL);
-        TIFFOpenOptionsSetMaxSingleMemAlloc(options, MOST_BLOCK_BYTES);
-        // "m": a mapped file that shrinks would kill the process.
-        image->file = TIFFFdOpenExt(descriptor, "TIFF", "rm", options);
-        TIFFOpenOptionsFree(options);
-    }
-    if (!image->file) {
-        close(descriptor);
-    }
-    return image->file || fail_damaged(image, error);
-}
-
 static bool read_sample_type(reader *self, tiff_image *image, terrain_error **error)
 {
-    TIFFGetFieldDefaulted(image->file, TIFFTAG_BITSPERSAMPLE, &image->bits);
-    TIFFGetFieldDefaulted(image->file, TIFFTAG_SAMPLEFORMAT, &image->kind);
+    TIFFGetFieldDefaulted(image->handle.file, TIFFTAG_BITSPERSAMPLE, &image->bits);
+    TIFFGetFieldDefaulted(image->handle.file, TIFFTAG_SAMPLEFORMAT, &image->kind);
     int bits = image->bits;
     bool real = image->kind == SAMPLEFORMAT_IEEEFP, sign = image->kind == SAMPLEFORMAT_INT;
     bool plain = image->kind == SAMPLEFORMAT_UINT || image->kind == SAMPLEFORMAT_VOID;
@@ -237,8 +181,8 @@ static bool read_sample_type(reader *self, tiff_image *image, terrain_error **er
 static bool read_compression(tiff_image *image, terrain_error **error)
 {
     uint16_t compression = COMPRESSION_NONE, colors = PHOTOMETRIC_MINISBLACK;
-    TIFFGetField(image->file, TIFFTAG_COMPRESSION, &compression);
-    TIFFGetField(image->file, TIFFTAG_PHOTOMETRIC, &colors);
+    TIFFGetField(image->handle.file, TIFFTAG_COMPRESSION, &compression);
+    TIFFGetField(image->handle.file, TIFFTAG_PHOTOMETRIC, &colors);
     if (!TIFFIsCODECConfigured(compression)) {
         return fail(error, TERRAIN_BAD_INPUT,
                     "uses TIFF compression %d, which libtiff lacks here; convert it with "
@@ -247,7 +191,7 @@ static bool read_compression(tiff_image *image, terrain_error **error)
     }
     if (colors == PHOTOMETRIC_YCBCR) {
         return (compression == COMPRESSION_JPEG &&
-                TIFFSetField(image->file, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB)) ||
+                TIFFSetField(image->handle.file, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB)) ||
                fail(error, TERRAIN_BAD_INPUT, "is in YCbCr; convert it with gdal_translate");
     }
     return true;
@@ -256,9 +200,9 @@ static bool read_compression(tiff_image *image, terrain_error **error)
 static bool read_bands(reader *self, tiff_image *image, terrain_error **error)
 {
     uint16_t layout, extra_count, *extras;
-    TIFFGetFieldDefaulted(image->file, TIFFTAG_SAMPLESPERPIXEL, &image->bands);
-    TIFFGetFieldDefaulted(image->file, TIFFTAG_PLANARCONFIG, &layout);
-    TIFFGetFieldDefaulted(image->file, TIFFTAG_EXTRASAMPLES, &extra_count, &extras);
+    TIFFGetFieldDefaulted(image->handle.file, TIFFTAG_SAMPLESPERPIXEL, &image->bands);
+    TIFFGetFieldDefaulted(image->handle.file, TIFFTAG_PLANARCONFIG, &layout);
+    TIFFGetFieldDefaulted(image->handle.file, TIFFTAG_EXTRASAMPLES, &extra_count, &extras);
     image->planar = layout == PLANARCONFIG_SEPARATE;
     image->band = self->options->channel ? self->options->channel - 1 : 0;
     image->alpha = -1;
@@ -280,36 +224,36 @@ static bool read_bands(reader *self, tiff_image *image, terrain_error **error)
 static bool read_block_size(reader *self, tiff_image *image, terrain_error **error)
 {
     uint32_t columns = 0, rows = 0;
-    TIFFGetField(image->file, TIFFTAG_IMAGEWIDTH, &columns);
-    TIFFGetField(image->file, TIFFTAG_IMAGELENGTH, &rows);
+    TIFFGetField(image->handle.file, TIFFTAG_IMAGEWIDTH, &columns);
+    TIFFGetField(image->handle.file, TIFFTAG_IMAGELENGTH, &rows);
     if (!reader_set_size(self, columns, rows, error)) {
         return false;
     }
-    if (TIFFIsTiled(image->file)) {
-        TIFFGetField(image->file, TIFFTAG_TILEWIDTH, &image->block_columns);
-        TIFFGetField(image->file, TIFFTAG_TILELENGTH, &image->block_rows);
+    if (TIFFIsTiled(image->handle.file)) {
+        TIFFGetField(image->handle.file, TIFFTAG_TILEWIDTH, &image->block.columns);
+        TIFFGetField(image->handle.file, TIFFTAG_TILELENGTH, &image->block.rows);
     } else {
-        TIFFGetFieldDefaulted(image->file, TIFFTAG_ROWSPERSTRIP, &image->block_rows);
-        image->block_columns = columns;
-        image->block_rows = image->block_rows < rows ? image->block_rows : rows;
+        TIFFGetFieldDefaulted(image->handle.file, TIFFTAG_ROWSPERSTRIP, &image->block.rows);
+        image->block.columns = columns;
+        image->block.rows = image->block.rows < rows ? image->block.rows : rows;
     }
-    if (!image->block_columns || !image->block_rows) {
+    if (!image->block.columns || !image->block.rows) {
         return fail_damaged(image, error);
     }
-    uint64_t row_bits = (uint64_t)image->block_columns * (image->planar ? 1 : image->bands);
-    image->row_bytes = (row_bits * image->bits + 7) / 8;
-    if ((double)image->row_bytes * image->block_rows > MOST_BLOCK_BYTES) {
+    uint64_t row_bits = (uint64_t)image->block.columns * (image->planar ? 1 : image->bands);
+    image->block.row_bytes = (row_bits * image->bits + 7) / 8;
+    if ((double)image->block.row_bytes * image->block.rows > TIFF_MOST_BLOCK_BYTES) {
         return fail(error, TERRAIN_OVER_LIMIT,
                     "has blocks of over 1 GiB; rewrite it with gdal_translate -co TILED=YES");
     }
-    image->blocks_across = (columns - 1) / image->block_columns + 1;
-    image->blocks_in_plane = image->blocks_across * ((rows - 1) / image->block_rows + 1);
+    image->block.across = (columns - 1) / image->block.columns + 1;
+    image->block.in_plane = image->block.across * ((rows - 1) / image->block.rows + 1);
     return true;
 }
 
 static bool check_blocks_and_make_cache(reader *self, tiff_image *image, terrain_error **error)
 {
-    TIFF *file = image->file;
+    TIFF *file = image->handle.file;
     uint32_t count = TIFFIsTiled(file) ? TIFFNumberOfTiles(file) : TIFFNumberOfStrips(file);
     uint64_t size = self->file_size;
     if (count == 0) {
@@ -323,28 +267,25 @@ static bool check_blocks_and_make_cache(reader *self, tiff_image *image, terrain
                         block + 1, count);
         }
     }
-    // Rows are read across the image, so a whole row of blocks should stay, if it can.
-    size_t block_bytes = image->row_bytes * image->block_rows;
-    size_t slots = CACHE_BYTES / block_bytes, least = image->planar ? MOST_BANDS : 1;
-    size_t across = least * image->blocks_across;
-    slots = slots < across && across <= MOST_BLOCK_BYTES / block_bytes ? across : slots;
-    image->slot_count = slots < least ? least : slots < MOST_SLOTS ? slots : MOST_SLOTS;
-    image->slots = calloc(image->slot_count, sizeof *image->slots);
-    return image->slots || fail_no_memory(error);
+    bool reads_many = image->alpha >= 0 || encoding_packs_rgb(self->encoding);
+    image->block.planes = image->planar && reads_many ? MOST_BANDS : 1;
+    image->blocks = tiff_blocks_create(&image->handle, image->block);
+    return image->blocks || fail_no_memory(error);
 }
 
 // Reading past a mask would turn its voids into heights.
 static bool refuse_mask(tiff_image *image, terrain_error **error)
 {
-    for (int i = 0; i < MOST_IMAGES_SEARCHED && TIFFReadDirectory(image->file); i++) {
+    for (int i = 0; i < MOST_IMAGES_SEARCHED && TIFFReadDirectory(image->handle.file); i++) {
         uint32_t purpose = 0;
-        if (TIFFGetField(image->file, TIFFTAG_SUBFILETYPE, &purpose) && purpose & FILETYPE_MASK) {
+        if (TIFFGetField(image->handle.file, TIFFTAG_SUBFILETYPE, &purpose) &&
+            purpose & FILETYPE_MASK) {
             return fail(error, TERRAIN_BAD_INPUT,
                         "marks its voids with a mask band; turn that into a value with gdalwarp "
                         "-dstnodata");
         }
     }
-    return TIFFSetDirectory(image->file, 0) || fail_damaged(image, error);
+    return TIFFSetDirectory(image->handle.file, 0) || fail_damaged(image, error);
 }
 
 bool tiff_reader_open(reader *self, terrain_error **error)
@@ -356,11 +297,11 @@ bool tiff_reader_open(reader *self, terrain_error **error)
     self->read_row = read_row;
     self->free_state = free_image;
     image->confidential = self->options->confidential;
-    return open_file(self, image, error) && refuse_mask(image, error) &&
-           read_sample_type(self, image, error) && read_compression(image, error) &&
-           read_bands(self, image, error) && read_block_size(self, image, error) &&
-           check_blocks_and_make_cache(self, image, error) &&
-           tiff_read_geo_tags(self, image->file, image->band, error);
+    return (tiff_handle_open(&image->handle, self) || fail_damaged(image, error)) &&
+           refuse_mask(image, error) && read_sample_type(self, image, error) &&
+           read_compression(image, error) && read_bands(self, image, error) &&
+           read_block_size(self, image, error) && check_blocks_and_make_cache(self, image, error) &&
+           tiff_read_geo_tags(self, image->handle.file, image->band, error);
 }
 
 #else

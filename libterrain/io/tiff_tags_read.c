@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "io/coordinate_system.h"
+#include "io/tiff_tags.h"
 #include "io/tiff_tags_read.h"
 
 #include <math.h>
@@ -13,18 +14,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-enum {
-    PIXEL_SCALE_TAG = 33550,
-    TIE_POINTS_TAG = 33922,
-    TRANSFORM_TAG = 34264,
-    KEY_DIRECTORY_TAG = 34735,
-    KEY_DOUBLES_TAG = 34736,
-    KEY_TEXT_TAG = 34737,
-    GDAL_METADATA_TAG = 42112,
-    GDAL_NO_DATA_TAG = 42113,
-    RASTER_TYPE_KEY = 1025,
-    PIXEL_IS_POINT = 2,
-};
+enum { RASTER_TYPE_KEY = 1025, PIXEL_IS_POINT = 2 };
 
 typedef struct {
     const void *values;
@@ -62,9 +52,9 @@ static void read_keys(reader *self, TIFF *file)
 {
     georeference *place = &self->facts.georeference;
     geo_keys *keys = &place->keys;
-    tag_values directory = read_tag(file, KEY_DIRECTORY_TAG, TIFF_SHORT);
-    tag_values doubles = read_tag(file, KEY_DOUBLES_TAG, TIFF_DOUBLE);
-    tag_values text = read_tag(file, KEY_TEXT_TAG, TIFF_ASCII);
+    tag_values directory = read_tag(file, TAG_KEY_DIRECTORY, TIFF_SHORT);
+    tag_values doubles = read_tag(file, TAG_KEY_DOUBLES, TIFF_DOUBLE);
+    tag_values text = read_tag(file, TAG_KEY_TEXT, TIFF_ASCII);
     if (directory.count < 4) {
         return;
     }
@@ -107,9 +97,9 @@ static bool set_corner(reader *self, double x, double y, double step_x, double s
 
 static bool read_transform(reader *self, TIFF *file, terrain_error **error)
 {
-    tag_values scale = read_tag(file, PIXEL_SCALE_TAG, TIFF_DOUBLE);
-    tag_values ties = read_tag(file, TIE_POINTS_TAG, TIFF_DOUBLE);
-    tag_values matrix = read_tag(file, TRANSFORM_TAG, TIFF_DOUBLE);
+    tag_values scale = read_tag(file, TAG_PIXEL_SCALE, TIFF_DOUBLE);
+    tag_values ties = read_tag(file, TAG_TIE_POINTS, TIFF_DOUBLE);
+    tag_values matrix = read_tag(file, TAG_TRANSFORM, TIFF_DOUBLE);
     const double *step = scale.values, *tie = ties.values, *terms = matrix.values;
     if (scale.count >= 2 && ties.count >= 6) {
         // Like GDAL, take a negative y scale for the mistake that it nearly always is.
@@ -157,7 +147,7 @@ static double unit_of_name(const char *name)
 
 static void read_gdal_tags(reader *self, TIFF *file, int band)
 {
-    char *no_data = read_text_tag(file, GDAL_NO_DATA_TAG);
+    char *no_data = read_text_tag(file, TAG_GDAL_NO_DATA);
     if (no_data) {
         char *end;
         self->facts.georeference.no_data = strtod(no_data, &end);
@@ -165,7 +155,7 @@ static void read_gdal_tags(reader *self, TIFF *file, int band)
     }
     free(no_data);
 
-    char *metadata = read_text_tag(file, GDAL_METADATA_TAG);
+    char *metadata = read_text_tag(file, TAG_GDAL_METADATA);
     if (metadata) {
         const char *scale = find_item(metadata, band, "scale");
         const char *offset = find_item(metadata, band, "offset");

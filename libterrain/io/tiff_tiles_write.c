@@ -1,6 +1,7 @@
 // The predictors are those of TIFF 6.0, section 14, and of Adobe's TIFF Technical Note 3.
 #include "io/tiff_tiles_write.h"
 
+#include "base/vectors.h"
 #include "io/codes_write.h"
 
 #include <isa-l/igzip_lib.h>
@@ -25,8 +26,8 @@ bool sample_type_is_float(sample_type type)
     return type == SAMPLE_FLOAT32 || type == SAMPLE_FLOAT64;
 }
 
-static void difference_bytes(const uint8_t *restrict bytes, size_t count, size_t distance,
-                             uint8_t *restrict row)
+static inline void difference_bytes(const uint8_t *restrict bytes, size_t count, size_t distance,
+                                    uint8_t *restrict row)
 {
     memcpy(row, bytes, distance);
     for (size_t i = distance; i < count; i++) {
@@ -46,7 +47,7 @@ static inline void predict_floats(const void *values, size_t width, uint8_t *row
     difference_bytes(planes, SIDE * width, 1, row);
 }
 
-static void encode_singles(const float *samples, float no_data, uint8_t *row)
+WIDE_VECTORS static void encode_singles(const float *samples, float no_data, uint8_t *row)
 {
     float values[SIDE];
     for (size_t i = 0; i < SIDE; i++) {
@@ -94,7 +95,7 @@ static void encode_row(const float *samples, const tiff_coding *coding, uint8_t 
     }
 }
 
-static size_t encode_tile(tiff_tile *tile, const tiff_coding *coding)
+WIDE_VECTORS static size_t encode_tile(tiff_tile *tile, const tiff_coding *coding)
 {
     size_t row_bytes = SIDE * sample_type_bytes(coding->type) * coding->channels;
     size_t floats = (size_t)tile->columns * coding->channels;

@@ -4,24 +4,14 @@
 #if TERRAIN_GEOTIFF
 
 #include "base/memory.h"
-#include "base/parallel.h"
+#include "base/pipeline.h"
+#include "io/tiff_tags.h"
 #include "io/tiff_tiles_write.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <tiffio.h>
-
-enum {
-    TAG_PIXEL_SCALE = 33550,
-    TAG_TIE_POINTS = 33922,
-    TAG_KEY_DIRECTORY = 34735,
-    TAG_KEY_DOUBLES = 34736,
-    TAG_KEY_TEXT = 34737,
-    TAG_NO_DATA = 42113,
-};
-
-enum { TILES_PER_THREAD = 8 };
 
 typedef struct {
     raster_writer base;
@@ -140,7 +130,8 @@ static bool set_place_tags(TIFF *tiff, const georeference *place)
         {TAG_KEY_DIRECTORY, -1, -1, TIFF_SHORT, FIELD_CUSTOM, true, true, "GeoKeyDirectory"},
         {TAG_KEY_DOUBLES, -1, -1, TIFF_DOUBLE, FIELD_CUSTOM, true, true, "GeoDoubleParams"},
         {TAG_KEY_TEXT, -1, -1, TIFF_ASCII, FIELD_CUSTOM, true, false, "GeoASCIIParams"},
-        {TAG_NO_DATA, -1, -1, TIFF_ASCII, FIELD_CUSTOM, true, false, "GDALNoDataValue"},
+        {TAG_GDAL_METADATA, -1, -1, TIFF_ASCII, FIELD_CUSTOM, true, false, "GDALMetadata"},
+        {TAG_GDAL_NO_DATA, -1, -1, TIFF_ASCII, FIELD_CUSTOM, true, false, "GDALNoDataValue"},
     };
     const geo_keys *keys = &place->keys;
     double inset = place->pixel_is_point && keys->directory_count ? 0.5 : 0;
@@ -155,6 +146,16 @@ static bool set_place_tags(TIFF *tiff, const georeference *place)
            (!keys->double_count ||
             TIFFSetField(tiff, TAG_KEY_DOUBLES, (int)keys->double_count, keys->doubles)) &&
            (!keys->text[0] || TIFFSetField(tiff, TAG_KEY_TEXT, keys->text));
+}
+
+static bool set_unit_tag(TIFF *tiff, const char *unit)
+{
+    char metadata[160];
+    snprintf(metadata, sizeof metadata,
+             "<GDALMetadata><Item name=\"UNITTYPE\" sample=\"0\" role=\"unittype\">%s</Item>"
+             "</GDALMetadata>",
+             unit);
+    return TIFFSetField(tiff, TAG_GDAL_METADATA, metadata);
 }
 
 static tiff_coding coding_of(const raster_layout *layout)
@@ -182,38 +183,15 @@ static bool begin(raster_writer *base, terrain_error **error)
     }
     tiff_writer *self = (tiff_writer *)base;
     self->coding = coding_of(&base->layout);
-    self->tile_count = TILES_PER_THREAD * parallel_width();
+    self->tile_count = pipeline_slots();
     self->tiles = calloc(self->tile_count, sizeof *self->tiles);
     if (!self->tiles) {
         return fail_no_memory(error);
     }
     self->tiff = open_tiff(self);
-    return (self->tiff && set_image_tags(self) &&
-            set_place_tags(self->tiff, &base->layout.place)) ||
+    return (self->tiff && set_image_tags(self) && set_place_tags(self->tiff, &base->layout.place) &&
+            (!base->layout.unit || set_unit_tag(self->tiff, base->layout.unit))) ||
            fail_writing(error, base->layout.name);
-}
-
-static void compress_tile(void *shared, size_t index)
-{
-    tiff_writer *self = shared;
-    tiff_tile_compress(&self->tiles[index], &self->coding);
-}
-
-static bool put_tiles(tiff_writer *self, size_t count, terrain_error **error)
-{
-    parallel_for(count, compress_tile, self);
-    for (size_t i = 0; i < count; i++) {
-        const tiff_tile *tile = &self->tiles[i];
-        if (tile->deflated_size == 0) {
-            return fail_no_memory(error);
-        }
-        if (TIFFWriteRawTile(self->tiff, self->tiles_done++, tile->deflated,
-                             (tmsize_t)tile->deflated_size) < 0) {
-            return fail_writing(error, self->base.layout.name);
-        }
-        self->has_voids |= tile->has_voids;
-    }
-    return true;
 }
 
 static int64_t at_most_a_tile(int64_t samples)
@@ -221,26 +199,51 @@ static int64_t at_most_a_tile(int64_t samples)
     return samples < TIFF_TILE_SIDE ? samples : TIFF_TILE_SIDE;
 }
 
-static bool put_row_of_tiles(tiff_writer *self, const float *samples, int64_t rows,
-                             terrain_error **error)
+// Whole rows of tiles, but for the image's last.
+typedef struct {
+    tiff_writer *writer;
+    const float *samples;
+    int64_t rows;
+    terrain_error **error;
+} rows_job;
+
+static void compress_tile(void *shared, size_t index)
 {
+    const rows_job *job = shared;
+    const tiff_writer *self = job->writer;
     int64_t columns = self->base.layout.columns;
-    for (int64_t column = 0; column < columns;) {
-        size_t count = 0;
-        for (; count < self->tile_count && column < columns; column += TIFF_TILE_SIDE) {
-            tiff_tile *tile = &self->tiles[count++];
-            tile->samples = samples + column * self->coding.channels;
-            tile->columns = at_most_a_tile(columns - column);
-            tile->rows = rows;
-            tile->pitch = (size_t)columns * self->coding.channels;
-        }
-        if (!put_tiles(self, count, error)) {
-            return false;
-        }
+    int64_t column = (int64_t)index % tiles_along(columns) * TIFF_TILE_SIDE;
+    int64_t row = (int64_t)index / tiles_along(columns) * TIFF_TILE_SIDE;
+    tiff_tile *tile = &self->tiles[index % self->tile_count];
+    tile->samples = job->samples + (row * columns + column) * self->coding.channels;
+    tile->columns = at_most_a_tile(columns - column);
+    tile->rows = at_most_a_tile(job->rows - row);
+    tile->pitch = (size_t)columns * self->coding.channels;
+    tiff_tile_compress(tile, &self->coding);
+}
+
+static bool put_tile(void *shared, size_t index)
+{
+    const rows_job *job = shared;
+    tiff_writer *self = job->writer;
+    const tiff_tile *tile = &self->tiles[index % self->tile_count];
+    if (tile->deflated_size == 0) {
+        return fail_no_memory(job->error);
     }
+    self->has_voids |= tile->has_voids;
+    return TIFFWriteRawTile(self->tiff, self->tiles_done++, tile->deflated,
+                            (tmsize_t)tile->deflated_size) >= 0 ||
+           fail_writing(job->error, self->base.layout.name);
+}
+
+static bool put_rows_of_tiles(tiff_writer *self, const float *samples, int64_t rows,
+                              terrain_error **error)
+{
+    size_t count = (size_t)(tiles_along(self->base.layout.columns) * tiles_along(rows));
+    rows_job job = {self, samples, rows, error};
     self->rows_done += rows;
     self->waiting_rows = 0;
-    return true;
+    return pipeline_run((pipeline){count, self->tile_count, compress_tile, put_tile, &job});
 }
 
 static bool keep_waiting(tiff_writer *self, const float *samples, int64_t rows, size_t pitch)
@@ -265,10 +268,11 @@ static bool write_band(raster_writer *base, raster_band band, terrain_error **er
         int64_t missing = height - self->waiting_rows;
         int64_t taken = band.rows < missing ? band.rows : missing;
         if (taken == height) {
-            ok = put_row_of_tiles(self, band.samples, height, error);
+            taken = band.rows / height * height;
+            ok = put_rows_of_tiles(self, band.samples, taken, error);
         } else {
             ok = (keep_waiting(self, band.samples, taken, pitch) || fail_no_memory(error)) &&
-                 (taken < missing || put_row_of_tiles(self, self->waiting, height, error));
+                 (taken < missing || put_rows_of_tiles(self, self->waiting, height, error));
         }
         band.samples += taken * pitch;
         band.rows -= taken;
@@ -282,7 +286,7 @@ static bool finish(raster_writer *base, terrain_error **error)
     bool names_no_data =
         self->coding.channels == 1 && (base->layout.place.has_no_data || self->has_voids);
     return ((!names_no_data ||
-             TIFFSetField(self->tiff, TAG_NO_DATA, number_text(self->coding.no_data).text)) &&
+             TIFFSetField(self->tiff, TAG_GDAL_NO_DATA, number_text(self->coding.no_data).text)) &&
             TIFFWriteDirectory(self->tiff)) ||
            fail_writing(error, base->layout.name);
 }

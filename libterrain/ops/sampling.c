@@ -35,6 +35,23 @@ static op_argument divider(coordinate step, int64_t last)
     return arg_long4(step, shift, llrint(ldexp(1, 61 + shift) / (double)step), last);
 }
 
+// The source's own samples, with its edge continued around them.
+static field extend(op_call *call, field source, window area)
+{
+    window from = source.window;
+    field result = op_scratch_planes(call, area, source.planes ? source.planes : 1);
+    // Any shift beyond these gives the same edge.
+    int64_t across = greater(lesser(area.column - from.column, from.columns), -area.columns);
+    int64_t down = greater(lesser(area.row - from.row, from.rows), -area.rows);
+    for (int plane = 0; plane < result.planes; plane++) {
+        OP_LAUNCH(call, "sampling/resample", "extend_edges", each_vector(area),
+                  arg_field(field_plane(result, plane)), arg_field(field_plane(source, plane)),
+                  arg_int2((int32_t)across, (int32_t)down),
+                  arg_int2((int32_t)from.columns - 1, (int32_t)from.rows - 1));
+    }
+    return result;
+}
+
 static field resample(op_call *call, field source, op_interpolation method, window area,
                       op_argument positions)
 {
@@ -58,6 +75,9 @@ field op_resample_on(op_call *call, field source, op_interpolation method, windo
 {
     if (window_contains(source.window, area)) {
         return field_crop(source, area);
+    }
+    if (!window_is_empty(source.window) && lattice_equal(source.window.lattice, area.lattice)) {
+        return extend(call, source, area);
     }
     return resample(call, source, method, area, arg_window(area));
 }

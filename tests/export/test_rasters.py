@@ -105,6 +105,18 @@ def test_gis_formats_keep_values_voids_and_place(tmp_path, extension, memory):
     assert dataset.GetGeoTransform() == (-250, 2, 0, 510, 0, -2)
 
 
+@pytest.mark.parametrize("last, unit", [
+    ({"op": "add", "a": "@hills"}, "m"),
+    ({"op": "slope", "input": "@hills"}, "degrees"),
+    ({"op": "select", "input": "@hills"}, ""),
+    ({"op": "channels"}, ""),
+])
+def test_a_geotiff_names_its_unit(tmp_path, last, unit):
+    terrainc(save(tmp_path, {**HILLS, "last": last}), "-o", tmp_path / "a.tif")
+    dataset = gdal.Open(str(tmp_path / "a.tif"))
+    assert dataset.GetRasterBand(1).GetUnitType() == unit
+
+
 def test_an_anchor_places_a_geotiff_on_earth(tmp_path):
     terrainc(save(tmp_path, PLANE, anchor=[7.5, 46], center=[300, 0]), "-o", tmp_path / "a.tif")
     earth = osr.SpatialReference()

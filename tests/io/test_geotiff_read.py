@@ -122,6 +122,24 @@ def test_windows_cross_strips_of_a_large_file(tmp_path):
     assert_imports(path, np.where(part < 0, np.nan, part), "--window", "900,590,1200,30", warning="-32768")
 
 
+@pytest.mark.parametrize("options", [
+    "-co COMPRESS=DEFLATE -co PREDICTOR=3 -co TILED=YES",
+    "-co COMPRESS=ZSTD -co PREDICTOR=3 -co BLOCKYSIZE=7",
+    "-co COMPRESS=LZW -co PREDICTOR=3 -co ENDIANNESS=BIG",
+])
+def test_many_blocks_are_decoded_at_once(tmp_path, options):
+    path = save(tmp_path / "large.tif", hills(1100, 2100), options)
+    assert_imports(path, gdal_reads(path))
+    assert_imports(path, gdal_reads(path)[::-1], south_first=True)
+
+
+def test_damage_in_the_middle_of_a_large_file_is_named(tmp_path):
+    path = save(tmp_path / "large.tif", hills(1100, 2100), "-co COMPRESS=DEFLATE -co TILED=YES")
+    whole = path.read_bytes()
+    path.write_bytes(whole[:len(whole) // 2] + bytes(500000) + whole[len(whole) // 2 + 500000:])
+    assert_refused(path, "damaged")
+
+
 def test_damage_is_named(tmp_path):
     whole = save(tmp_path / "dem.tif", hills(), "-co COMPRESS=DEFLATE").read_bytes()
     path = tmp_path / "bad.tif"

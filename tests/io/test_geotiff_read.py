@@ -125,7 +125,7 @@ def test_windows_cross_strips_of_a_large_file(tmp_path):
 @pytest.mark.parametrize("options", [
     "-co COMPRESS=DEFLATE -co PREDICTOR=3 -co TILED=YES",
     "-co COMPRESS=ZSTD -co PREDICTOR=3 -co BLOCKYSIZE=7",
-    "-co COMPRESS=LZW -co PREDICTOR=3 -co ENDIANNESS=BIG",
+    "-co COMPRESS=LZW -co PREDICTOR=2 -co ENDIANNESS=BIG",
 ])
 def test_many_blocks_are_decoded_at_once(tmp_path, options):
     path = save(tmp_path / "large.tif", hills(1100, 2100), options)

@@ -64,11 +64,12 @@ static void draw(progress *self, double fraction, double now)
     for (int i = 0; i < BAR_WIDTH; i++) {
         bar[i] = i + 0.5 < fraction * BAR_WIDTH ? '#' : '-';
     }
-    char left[32] = "";
+    char left[48] = "";
     double elapsed = now - self->activity_began, advance = fraction - self->first_fraction;
     if (elapsed > 1 && advance > 1e-4) {
         long seconds = (long)(elapsed / advance * (1 - fraction)) + 1;
-        snprintf(left, sizeof left, ", %ld:%02ld left", seconds / 60, seconds % 60);
+        snprintf(left, sizeof left, ", %ld:%02ld:%02ld left", seconds / 3600, seconds / 60 % 60,
+                 seconds % 60);
     }
     fprintf(stderr, "\r[%s] %3.0f%% %s%s\033[K", bar, 100 * fraction, self->activity, left);
     self->visible = true;

@@ -57,6 +57,9 @@ static bool run(terrain_context *context, const graph *source, const terrain_req
               (request->points ? evaluation_read_points(job, area.lattice, request->points,
                                                         request->point_count, targets, count, error)
                                : evaluation_read(job, area, targets, count, error));
+    if (ok && (request->points || !window_equal(area, source->world.window))) {
+        evaluation_warn_if_uncached(job);
+    }
     if (ok && request->profile) {
         *request->profile = text_from_json(evaluation_profile(job), error);
         ok = *request->profile != NULL;

@@ -78,6 +78,21 @@ uint64_t evaluation_memory(const evaluation *self)
     return device_traits_of(self->device)->memory;
 }
 
+void evaluation_warn_if_uncached(const evaluation *self)
+{
+    double bytes = 0, limit = (double)cache_limit(self->context->cache);
+    for (size_t i = 0; i < self->graph->node_count; i++) {
+        bytes +=
+            self->solutions[i] ? (double)solution_bytes(cache_solution(self->solutions[i])) : 0;
+    }
+    if (limit > 0 && bytes > limit) {
+        observer_warn(self->observer,
+                      "the world operators' results take %.1f MiB and the cache holds %.1f, so "
+                      "every call makes them again; raise cache_memory",
+                      bytes / 0x1p20, limit / 0x1p20);
+    }
+}
+
 struct op_call_state evaluation_call_state(evaluation *self, const op_driver *driver, void *user)
 {
     return (struct op_call_state){driver,         user,           self->device,

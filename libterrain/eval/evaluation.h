@@ -49,5 +49,8 @@ bool evaluation_run_job(evaluation *self, window area, const node_link *links, s
 // {"device": ..., "nodes": [{"node", "op", "seconds", "samples", "cached"}, ...]}, slowest first.
 json_t *evaluation_profile(const evaluation *self);
 
+// Warns if the solutions that the reads needed are too large to be there for the next call.
+void evaluation_warn_if_uncached(const evaluation *self);
+
 // Bytes of memory that the context was given.
 uint64_t evaluation_memory(const evaluation *self);

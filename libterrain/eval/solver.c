@@ -27,7 +27,7 @@ bool *solver_ancestors(const graph *source, const node_link *links, size_t count
 static const char *remedy(const node *solved)
 {
     if (solved->baked.file) {
-        return "allow more memory, or bake it with a coarser \"cell\"";
+        return "bake it with a coarser \"cell\"";
     }
     return op_setting_index(solved->op, "cell") >= 0
                ? "set its \"cell\" to a coarser spacing, or lower the resolution"
@@ -53,12 +53,13 @@ static bool check_memory(evaluation *self, const node *solved, terrain_error **e
     bool fits = bytes <= (double)traits->memory &&
                 (bytes == 0 || cells * sizeof(float) <= (double)traits->largest_buffer);
     self->is_too_small = !fits;
-    return fits || node_fail(solved, NULL, error, TERRAIN_OVER_LIMIT,
-                             "%s needs the whole world at once, about %.0f MiB, and the memory "
-                             "limit on %s is %.0f MiB (%.0f in one buffer); %s",
-                             solved->op->name, bytes / 0x1p20, traits->name,
-                             (double)traits->memory / 0x1p20,
-                             (double)traits->largest_buffer / 0x1p20, remedy(solved));
+    return fits ||
+           node_fail(solved, NULL, error, TERRAIN_OVER_LIMIT,
+                     "%s needs the whole world at once, about %.0f MiB, and the memory "
+                     "limit on %s is %.0f MiB (%.0f in one buffer); allow more memory, or %s",
+                     solved->op->name, bytes / 0x1p20, traits->name,
+                     (double)traits->memory / 0x1p20, (double)traits->largest_buffer / 0x1p20,
+                     remedy(solved));
 }
 
 // A tile that is the whole window is handed over as it is.

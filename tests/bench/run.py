@@ -13,6 +13,7 @@ from pathlib import Path
 
 import floors
 import in_memory
+import large
 import scaling
 import whole_process
 from bench import Bench
@@ -32,6 +33,7 @@ GROUPS: dict[str, list[Part]] = {
     "floors": [floors.operators, floors.examples],
     "scaling": [scaling.resolution, scaling.nodes],
     "latency": [cancel],
+    "large": [large.memory, large.cluster],
 }
 
 

@@ -116,6 +116,15 @@ def test_without_opencl(tmp_path):
     assert "$schema" in json.loads(terrainc("schema", env=bare).stdout)
 
 
+def test_a_world_operator_past_the_memory_is_refused_with_a_remedy_that_works(tmp_path):
+    worn = {"op": "erode", "input": "@hills"}
+    options = "-r", 8192, "--window", "0,0,64,64", "--memory", "64M", "-o", tmp_path / "part.tif"
+    said = terrainc(save(tmp_path, {**HILLS, "worn": worn}), *options, status=2).stderr.decode()
+    assert "/nodes/worn: erode needs the whole world" in said and '"cell"' in said
+    assert os.listdir(tmp_path) == ["land.json"]
+    terrainc(save(tmp_path, {**HILLS, "worn": {**worn, "cell": 16}}), *options)
+
+
 def test_a_terminal_shows_progress_and_an_interruption_cleans_up(tmp_path):
     graph = save(tmp_path, {**HILLS, "soft": {"op": "blur", "input": "@hills"}}, size=1e6,
                  resolution=[4096, 1 << 24])
@@ -125,7 +134,7 @@ def test_a_terminal_shows_progress_and_an_interruption_cleans_up(tmp_path):
         os.close(theirs)
         try:
             shown = b""
-            while b"%" not in shown or len(os.listdir(tmp_path)) < 2:
+            while b" left" not in shown or len(os.listdir(tmp_path)) < 2:
                 shown += os.read(ours, 4096)
         finally:
             process.send_signal(signal.SIGINT)

@@ -122,7 +122,7 @@ terrain_graph *terrain_graph_load(const char *path, const terrain_graph_options 
         return NULL;
     }
     size_t length = 0;
-    char *text = file_read(path, self->limits.graph_bytes, &length, error);
+    char *text = file_read_source(path, self->limits.graph_bytes, &length, error);
     self = document_fill(self, text, length, error);
     free(text);
     return self;

@@ -134,6 +134,9 @@ bool fail_reading(terrain_error **error, const char *path)
 
 bool fail_writing(terrain_error **error, const char *path)
 {
+    if (errno == ENOMEM) {
+        return fail_no_memory(error);
+    }
     bool full = errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
     return fail_at(error, full ? TERRAIN_DISK_FULL : TERRAIN_WRITE_FAILED,
                    (error_place){.file = path}, "cannot write: %s", strerror(errno));

@@ -10,18 +10,19 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool fail_too_long(terrain_error **error, const char *path, size_t limit)
+static bool fail_too_long(terrain_error **error, const char *path, size_t limit,
+                          const char *limit_name)
 {
     return fail_at(error, TERRAIN_OVER_LIMIT, (error_place){.file = path},
-                   "is longer than the limit of %zu bytes", limit);
+                   "is longer than the limit of %zu bytes%s", limit, limit_name);
 }
 
-static char *read_stream(FILE *stream, const char *path, size_t limit, size_t *length,
-                         terrain_error **error)
+static char *read_stream(FILE *stream, const char *path, size_t limit, const char *limit_name,
+                         size_t *length, terrain_error **error)
 {
     struct stat status;
     size_t expected = fstat(fileno(stream), &status) == 0 ? (size_t)status.st_size : 0;
-    bool ok = expected <= limit || fail_too_long(error, path, limit);
+    bool ok = expected <= limit || fail_too_long(error, path, limit, limit_name);
     LIST_OF(char) text = {0};
     while (ok && (!text.items || !feof(stream))) {
         size_t wanted = (text.count > expected ? text.count : expected) + 4096;
@@ -30,7 +31,7 @@ static char *read_stream(FILE *stream, const char *path, size_t limit, size_t *l
             text.count += fread(text.items + text.count, 1, text.capacity - text.count - 1, stream);
             text.items[text.count] = '\0';
             ok = (!ferror(stream) || fail_reading(error, path)) &&
-                 (text.count <= limit || fail_too_long(error, path, limit));
+                 (text.count <= limit || fail_too_long(error, path, limit, limit_name));
         }
     }
     if (!ok) {
@@ -41,16 +42,27 @@ static char *read_stream(FILE *stream, const char *path, size_t limit, size_t *l
     return text.items;
 }
 
-char *file_read(const char *path, size_t limit, size_t *length, terrain_error **error)
+static char *read_file(const char *path, size_t limit, const char *limit_name, size_t *length,
+                       terrain_error **error)
 {
     FILE *stream = fopen(path, "rbe");
     if (!stream) {
         fail_reading(error, path);
         return NULL;
     }
-    char *text = read_stream(stream, path, limit, length, error);
+    char *text = read_stream(stream, path, limit, limit_name, length, error);
     fclose(stream);
     return text;
+}
+
+char *file_read(const char *path, size_t limit, size_t *length, terrain_error **error)
+{
+    return read_file(path, limit, "", length, error);
+}
+
+char *file_read_source(const char *path, size_t graph_bytes, size_t *length, terrain_error **error)
+{
+    return read_file(path, graph_bytes, " (graph_bytes)", length, error);
 }
 
 bool file_make_parents(const char *path, terrain_error **error)

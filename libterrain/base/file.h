@@ -7,6 +7,8 @@
 
 // The file's bytes and a final NUL, from malloc(). A longer file than `limit` is refused.
 char *file_read(const char *path, size_t limit, size_t *length, terrain_error **error);
+// The same, for a graph or a text that it names. A refusal names the limit.
+char *file_read_source(const char *path, size_t graph_bytes, size_t *length, terrain_error **error);
 
 // A file being written beside its destination. A device or a pipe is written in place.
 typedef struct {

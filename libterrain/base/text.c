@@ -1,6 +1,8 @@
 #include "base/text.h"
 
+#include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 locale_t c_locale_enter(void)
 {
@@ -33,9 +35,38 @@ char *text_format(const char *format, ...)
     return text;
 }
 
+// jansson 2.14 takes a lack of memory for a syntax error when it reads, and leaves out a key when
+// it writes. Only errno tells.
+json_t *text_to_json(const char *text, size_t length, size_t flags, json_error_t *cause)
+{
+    locale_t previous = c_locale_enter();
+    errno = 0;
+    json_t *json = json_loadb(text, length, flags, cause);
+    bool ran_out = errno == ENOMEM;
+    c_locale_leave(previous);
+    if (ran_out) {
+        json_decref(json);
+        cause->text[JSON_ERROR_TEXT_LENGTH - 1] = json_error_out_of_memory;
+    }
+    return ran_out ? NULL : json;
+}
+
+char *text_print_json(const json_t *json, size_t flags)
+{
+    locale_t previous = c_locale_enter();
+    errno = 0;
+    char *text = json_dumps(json, JSON_INDENT(2) | flags);
+    if (errno == ENOMEM) {
+        free(text);
+        text = NULL;
+    }
+    c_locale_leave(previous);
+    return text;
+}
+
 char *text_from_json(json_t *json, terrain_error **error)
 {
-    char *text = json_dumps(json, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    char *text = text_print_json(json, JSON_REAL_PRECISION(15));
     json_decref(json);
     if (!text) {
         fail_no_memory(error);

@@ -14,5 +14,9 @@ void c_locale_leave(locale_t previous);
 char *text_format(const char *format, ...) PRINTF_LIKE(1);
 char *text_format_list(const char *format, va_list arguments);
 
+// With jansson's flags. If memory runs out, so says json_error_code() of the cause.
+json_t *text_to_json(const char *text, size_t length, size_t flags, json_error_t *cause);
+char *text_print_json(const json_t *json, size_t flags);
+
 // Takes over `json`, which is NULL if building it ran out of memory.
 char *text_from_json(json_t *json, terrain_error **error);

@@ -117,17 +117,19 @@ static bool describe(export_job *job, const open_file *file, window area, terrai
     if (!entry) {
         return false;
     }
-    json_object_update_new(entry,
-                           json_pack("{ss sI sI sI sI sI}", "output", layer->output.name, "layer",
-                                     (json_int_t)(layer - job->layers.items), "column",
-                                     (json_int_t)(area.column - job->area.column), "row",
-                                     (json_int_t)(area.row - job->area.row), "columns",
-                                     (json_int_t)area.columns, "rows", (json_int_t)area.rows));
+    int failures = json_object_update_new(
+        entry, json_pack("{ss sI sI sI sI sI}", "output", layer->output.name, "layer",
+                         (json_int_t)(layer - job->layers.items), "column",
+                         (json_int_t)(area.column - job->area.column), "row",
+                         (json_int_t)(area.row - job->area.row), "columns",
+                         (json_int_t)area.columns, "rows", (json_int_t)area.rows));
     if (layer->channels == 1 && layer->format->needs_range) {
-        json_object_set_new(entry, "range", json_pack("[ff]", layer->range.low, layer->range.high));
-        json_object_set_new(entry, "range_text", json_string(range_text(layer->range).text));
+        failures |= json_object_set_new(entry, "range",
+                                        json_pack("[ff]", layer->range.low, layer->range.high));
+        failures |=
+            json_object_set_new(entry, "range_text", json_string(range_text(layer->range).text));
     }
-    return true;
+    return !failures || fail_no_memory(error);
 }
 
 static bool write_all(export_job *job, open_file *files, window area, const char *suffix,

@@ -6,6 +6,7 @@
 #include "export/report.h"
 #include "export/tiles.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,6 +17,14 @@ static bool write_json(char *path, json_t *json, terrain_error **error)
     free(text);
     free(path);
     return ok;
+}
+
+// Fails only for lack of memory. A file that is missing or damaged gives NULL.
+static bool read_json(const char *path, json_t **json, terrain_error **error)
+{
+    errno = 0;
+    *json = json_load_file(path, 0, NULL);
+    return *json || errno != ENOMEM || fail_no_memory(error);
 }
 
 bool ledger_write_plan(ledger self, terrain_error **error)
@@ -47,7 +56,10 @@ static bool plan_is_sound(const json_t *plan)
 
 json_t *ledger_read_plan(const char *path, terrain_error **error)
 {
-    json_t *plan = json_load_file(path, 0, NULL);
+    json_t *plan = NULL;
+    if (!read_json(path, &plan, error)) {
+        return NULL;
+    }
     if (!plan_is_sound(plan)) {
         json_decref(plan);
         fail_at(error, TERRAIN_BAD_INPUT, (error_place){.file = path},
@@ -76,10 +88,11 @@ static bool inspect(ledger self, json_t *entry, terrain_error **error)
     char *path = text_format("%s%s", self.folder, text_member(entry, "file"));
     hash checksum;
     bool ok = path ? checksum_of_file(path, &checksum, error) : fail_no_memory(error);
-    if (ok) {
-        json_object_set_new(entry, "path", json_string(path));
-        json_object_set_new(entry, "checksum", json_string(hash_to_hex(checksum).text));
-    }
+    // A path that is not UTF-8 is left out.
+    ok = ok &&
+         (json_object_update_new(entry, json_pack("{so* ss}", "path", json_string(path), "checksum",
+                                                  hash_to_hex(checksum).text)) == 0 ||
+          fail_no_memory(error));
     free(path);
     return ok;
 }
@@ -93,7 +106,7 @@ bool ledger_record(ledger self, int64_t tile, json_t *files, size_t first, terra
     }
     json_t *listed = json_array();
     for (size_t i = first; i < json_array_size(files); i++) {
-        json_t *entry = json_copy(json_array_get(files, i));
+        json_t *entry = json_deep_copy(json_array_get(files, i));
         json_object_del(entry, "path");
         if (json_array_append_new(listed, entry) != 0) {
             json_decref(listed);
@@ -147,9 +160,9 @@ bool ledger_verify(ledger self, int64_t tile, json_t *files, terrain_error **err
     if (!path) {
         return fail_no_memory(error);
     }
-    json_t *receipt = json_load_file(path, 0, NULL);
+    json_t *receipt = NULL;
     bool ok =
-        verify_receipt(self, tile, receipt, error) &&
+        read_json(path, &receipt, error) && verify_receipt(self, tile, receipt, error) &&
         (json_array_extend(files, json_object_get(receipt, "files")) == 0 || fail_no_memory(error));
     json_decref(receipt);
     free(path);

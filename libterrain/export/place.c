@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "io/tiff_tags.h"
 
+#include <string.h>
+
 #include <math.h>
 
 enum { KEY_GEOGRAPHIC_SYSTEM = 2048, KEY_PROJECTED_SYSTEM = 3072, USER_DEFINED = 32767 };
@@ -112,10 +114,10 @@ char *place_system_name(const world *whole)
     if (whole->georeference) {
         int key = whole->georeference->in_degrees ? KEY_GEOGRAPHIC_SYSTEM : KEY_PROJECTED_SYSTEM;
         int code = key_value(&whole->georeference->keys, key);
-        return code && code != USER_DEFINED ? text_format("EPSG:%d", code) : NULL;
+        return code && code != USER_DEFINED ? text_format("EPSG:%d", code) : strdup("");
     }
     if (!whole->has_anchor) {
-        return NULL;
+        return strdup("");
     }
     geo_keys keys = keys_around_anchor(whole);
     return text_format("+proj=tmerc +datum=WGS84 +lon_0=%.15g +lat_0=%.15g +x_0=%.15g +y_0=%.15g",

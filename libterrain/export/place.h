@@ -9,5 +9,5 @@
 // own lattice, the result keeps its sample type and no-data value.
 georeference place_of(const world *whole, window area, node_link output);
 
-// The coordinate system in a form that GDAL reads, from malloc(); NULL if it has no short name.
+// The coordinate system in a form that GDAL reads, from malloc(); empty if it has no short name.
 char *place_system_name(const world *whole);

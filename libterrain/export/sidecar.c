@@ -53,13 +53,16 @@ static json_t *describe_grid(const export_job *job)
     window area = job->area;
     georeference place = place_of(&job->source->world, area, (node_link){0});
     char *system = place_system_name(&job->source->world);
-    json_t *grid =
-        json_pack("{s[II] ss s[ff] s[ff] s[ffffff] ss*}", "resolution", (json_int_t)area.columns,
-                  (json_int_t)area.rows, "layout", job->vertex_layout ? "vertex" : "cell",
-                  "north_west_sample", coordinate_to_metres(window_x(area, 0)),
-                  coordinate_to_metres(window_y(area, 0)), "spacing",
-                  lattice_spacing_x(area.lattice), lattice_spacing_y(area.lattice), "geotransform",
-                  place.west, place.cell_x, 0.0, place.north, 0.0, -place.cell_y, "crs", system);
+    if (!system) {
+        return NULL;
+    }
+    json_t *grid = json_pack(
+        "{s[II] ss s[ff] s[ff] s[ffffff] ss*}", "resolution", (json_int_t)area.columns,
+        (json_int_t)area.rows, "layout", job->vertex_layout ? "vertex" : "cell",
+        "north_west_sample", coordinate_to_metres(window_x(area, 0)),
+        coordinate_to_metres(window_y(area, 0)), "spacing", lattice_spacing_x(area.lattice),
+        lattice_spacing_y(area.lattice), "geotransform", place.west, place.cell_x, 0.0, place.north,
+        0.0, -place.cell_y, "crs", *system ? system : NULL);
     free(system);
     return grid;
 }
@@ -95,7 +98,10 @@ json_t *sidecar_plan(export_job *job, terrain_error **error)
     bool ok = plan && (!job->preset || json_object_update_new(plan, describe_preset(job)) == 0) &&
               (!job_is_tiled(job) || json_object_update_new(plan, describe_tiles(job)) == 0);
     char *text = ok ? text_from_json(json_incref(plan), NULL) : NULL;
-    ok = text && json_object_set_new(
+    // As a merge reads it back, with rounded numbers, so that both write the same mosaics.
+    json_decref(plan);
+    plan = text ? text_to_json(text, strlen(text), 0, &(json_error_t){0}) : NULL;
+    ok = plan && json_object_set_new(
                      plan, "build",
                      json_string(hash_to_hex(hash_add_text(build_key(job), text)).text)) == 0;
     free(text);

@@ -72,13 +72,15 @@ static json_t *file_parse(loader *self, const spot *at, const char *name, const 
 {
     terrain_error *cause = NULL;
     size_t length = 0;
-    char *text = file_read(path, self->options->limits->graph_bytes, &length, &cause);
+    char *text = file_read_source(path, self->options->limits->graph_bytes, &length, &cause);
     json_t *json = text ? source_parse(text, length, path, &cause) : NULL;
     free(text);
-    if (!json && self->options->resolve_file) {
+    if (terrain_error_status(cause) == TERRAIN_NO_MEMORY) {
+        out_of_memory(self);
+    } else if (!json && self->options->resolve_file) {
         problem(self, at, "cannot read \"%s\" as a subgraph", name);
     } else if (terrain_error_status(cause) == TERRAIN_OVER_LIMIT) {
-        over_limit(self, at, "%s (graph_bytes)", terrain_error_message(cause));
+        over_limit(self, at, "%s", terrain_error_message(cause));
     } else if (!json) {
         problem(self, at, "%s", terrain_error_message(cause));
     }

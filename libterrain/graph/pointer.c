@@ -1,5 +1,6 @@
 #include "graph/pointer.h"
 
+#include <errno.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -75,9 +76,13 @@ json_t *pointer_get(json_t *root, const char *pointer, terrain_error **error)
 static bool child_set(const route *path, json_t *parent, const char *step, json_t *child)
 {
     size_t index = index_in(parent, step);
+    errno = 0;
     int failed = !json_is_array(parent)            ? json_object_set_new(parent, step, child)
                  : index < json_array_size(parent) ? json_array_set_new(parent, index, child)
                                                    : json_array_insert_new(parent, index, child);
+    if (failed && errno == ENOMEM) {
+        return fail_no_memory(path->error);
+    }
     return !failed || refuse(path, json_is_array(parent) ? "the list has no such place"
                                                          : "the name is not UTF-8 text");
 }

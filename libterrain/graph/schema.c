@@ -8,13 +8,23 @@ static json_t *reference(const char *name)
     return json_pack("{s:s+}", "$ref", "#/$defs/", name);
 }
 
+// json_pack() refuses NULL, which passes a lack of memory on.
+static json_t *whole_or_null(json_t *built, int failures)
+{
+    if (failures) {
+        json_decref(built);
+    }
+    return failures ? NULL : built;
+}
+
 static json_t *enumeration(const char *const *words)
 {
     json_t *list = json_array();
+    int failures = 0;
     for (; *words; words++) {
-        json_array_append_new(list, json_string(*words));
+        failures |= json_array_append_new(list, json_string(*words));
     }
-    return json_pack("{s:o}", "enum", list);
+    return json_pack("{s:o}", "enum", whole_or_null(list, failures));
 }
 
 static json_t *value_schema(const json_t *setting)
@@ -40,16 +50,18 @@ static json_t *operator_rule(const json_t *entry)
         json_pack("{s:b, s:b, s:b, s:b}", "op", 1, "revision", 1, "note", 1, "ui", 1);
     json_t *required = json_array(), *setting;
     size_t index;
+    int failures = 0;
     json_array_foreach(json_object_get(entry, "settings"), index, setting)
     {
         json_t *name = json_object_get(setting, "name"), *schema = value_schema(setting);
         json_object_set(schema, "description", json_object_get(setting, "help"));
         json_object_set(schema, "default", json_object_get(setting, "default"));
-        json_object_set_new(properties, json_string_value(name), schema);
+        failures |= json_object_set_new(properties, json_string_value(name), schema);
         if (json_object_get(setting, "required")) {
             json_array_append(required, name);
         }
     }
+    properties = whole_or_null(properties, failures);
     return json_pack("{s:{s:{s:{s:O}}, s:[s]}, s:{s:O*, s:o, s:o, s:b}}", "if", "properties", "op",
                      "const", json_object_get(entry, "name"), "required", "op", "then",
                      "description", json_object_get(entry, "summary"), "properties", properties,
@@ -65,12 +77,14 @@ static json_t *node_schema(void)
     }
     json_t *rules = json_array(), *names = json_array();
     size_t index;
+    int failures = 0;
     json_array_foreach(catalogue, index, entry)
     {
-        json_array_append_new(rules, operator_rule(entry));
-        json_array_append(names, json_object_get(entry, "name"));
+        failures |= json_array_append_new(rules, operator_rule(entry));
+        failures |= json_array_append(names, json_object_get(entry, "name"));
     }
     json_decref(catalogue);
+    rules = whole_or_null(rules, failures);
     return json_pack("{s:s, s:[s], s:{s:{s:[{s:o}, {s:s}]}, s:{s:s}, s:{s:s}}, s:o}", "type",
                      "object", "required", "op", "properties", "op", "anyOf", "enum", names, "type",
                      "string", "revision", "type", "integer", "note", "type", "string", "allOf",

@@ -40,11 +40,11 @@ json_t *source_parse(const char *text, size_t length, const char *name, terrain_
     }
     size_t mark = starts_with(text, length, "\xef\xbb\xbf") ? 3 : 0;
     json_error_t cause;
-    locale_t previous = c_locale_enter();
     json_t *source =
-        json_loadb(text + mark, length - mark, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &cause);
-    c_locale_leave(previous);
-    if (!source) {
+        text_to_json(text + mark, length - mark, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &cause);
+    if (!source && json_error_code(&cause) == json_error_out_of_memory) {
+        fail_no_memory(error);
+    } else if (!source) {
         place.line = cause.line;
         place.column = cause.column;
         bool has_nul = json_error_code(&cause) == json_error_null_character;
@@ -57,15 +57,14 @@ json_t *source_parse(const char *text, size_t length, const char *name, terrain_
 char *source_print(const json_t *source, terrain_error **error)
 {
     // Fifteen digits print 0.1 as it was typed, but only seventeen are enough for every double.
-    size_t flags = JSON_INDENT(2) | JSON_ENCODE_ANY;
-    locale_t previous = c_locale_enter();
-    char *text = json_dumps(source, flags | JSON_REAL_PRECISION(15));
-    json_t *read_back = json_loads(text, JSON_DECODE_ANY, NULL);
-    if (!json_equal(source, read_back)) {
+    char *text = text_print_json(source, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+    json_error_t cause;
+    json_t *read_back = text ? text_to_json(text, strlen(text), JSON_DECODE_ANY, &cause) : NULL;
+    if (text && !json_equal(source, read_back)) {
         free(text);
-        text = json_dumps(source, flags);
+        bool ran_out = !read_back && json_error_code(&cause) == json_error_out_of_memory;
+        text = ran_out ? NULL : text_print_json(source, JSON_ENCODE_ANY);
     }
-    c_locale_leave(previous);
     json_decref(read_back);
     if (!text) {
         fail_no_memory(error);

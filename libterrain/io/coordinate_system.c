@@ -243,8 +243,9 @@ static void use_well_known_text(reader *self, const char *text, bool projected)
 
 #endif
 
-static char *read_beside(const char *path, const char *extension)
+static char *read_beside(reader *self, const char *extension)
 {
+    const char *path = self->path;
     const char *dot = strrchr(basename(path), '.');
     int stem = (int)(dot ? (size_t)(dot - path) : strlen(path));
     char *beside = text_format("%.*s%s", stem, path, extension), *text = NULL;
@@ -252,6 +253,9 @@ static char *read_beside(const char *path, const char *extension)
     size_t length;
     if (beside && stat(beside, &status) == 0 && S_ISREG(status.st_mode)) {
         text = file_read(beside, MOST_PRJ_BYTES, &length, NULL);
+        if (!text) {
+            reader_warn(self, "has a .prj file that cannot be read, which is ignored");
+        }
     }
     free(beside);
     return text;
@@ -272,8 +276,8 @@ bool coordinate_system_from_prj(reader *self)
     if (self->options->confidential) {
         return false;
     }
-    char *text = read_beside(self->path, ".prj");
-    if (!text && !(text = read_beside(self->path, ".PRJ"))) {
+    char *text = read_beside(self, ".prj");
+    if (!text && !(text = read_beside(self, ".PRJ"))) {
         return false;
     }
     georeference *place = &self->facts.georeference;

@@ -49,6 +49,11 @@ static void on_read(png_structp png, png_bytep bytes, size_t count)
     if (!reader_bytes(input->source, input->offset, bytes, count, NULL)) {
         png_error(png, "it ends too early");
     }
+    // libpng allocates and clears as much as a chunk claims to hold, before it reads any.
+    if ((png_get_io_state(png) & PNG_IO_MASK_LOC) == PNG_IO_CHUNK_HDR &&
+        png_get_uint_32(bytes) > input->source->file_size - input->offset) {
+        png_error(png, "it ends too early");
+    }
     input->offset += (int64_t)count;
 }
 

@@ -253,6 +253,17 @@ static bool read_row(table *self)
     return shapes_read_vertex(self->reading, vertex, here(self), self->error);
 }
 
+// Counting rows is many times quicker than reading their numbers, and takes no memory.
+static bool check_length(table *self)
+{
+    uint64_t rows = 0;
+    bool fits = true;
+    for (csv_cursor cursor = self->data; fits && csv_next_row(&cursor, &self->row);) {
+        fits = shapes_read_may_hold(self->reading, ++rows, here(self), self->error);
+    }
+    return fits;
+}
+
 static bool read_rows(table *self)
 {
     self->decimal_mark = find_decimal_mark(self);
@@ -276,7 +287,7 @@ bool shapes_read_csv(shapes_reading *reading, const char *text, terrain_error **
 {
     table self = {reading, error, .columns = {-1, -1, -1, -1, -1}};
     locale_t previous = c_locale_enter();
-    bool read = find_table(&self, text) && read_rows(&self);
+    bool read = find_table(&self, text) && check_length(&self) && read_rows(&self);
     c_locale_leave(previous);
     return read;
 }

@@ -1,4 +1,5 @@
 // GeoJSON, RFC 7946. A feature's properties may give its height and width.
+#include "base/text.h"
 #include "io/shapes_read.h"
 
 #include <jansson.h>
@@ -169,7 +170,11 @@ static bool read_object(parser *self, const json_t *object)
 bool shapes_read_geojson(shapes_reading *reading, const char *text, terrain_error **error)
 {
     json_error_t problem;
-    json_t *root = json_loads(text, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &problem);
+    json_t *root = text_to_json(text, strlen(text),
+                                JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &problem);
+    if (!root && json_error_code(&problem) == json_error_out_of_memory) {
+        return fail_no_memory(error);
+    }
     if (!root) {
         error_place place = {reading->name, NULL, problem.line, problem.column};
         return fail_at(error, TERRAIN_BAD_INPUT, place, "%s",

@@ -24,6 +24,9 @@ typedef struct {
 bool shapes_read_csv(shapes_reading *reading, const char *text, terrain_error **error);
 bool shapes_read_geojson(shapes_reading *reading, const char *text, terrain_error **error);
 
+// For readers: refuses a count past the limit.
+bool shapes_read_may_hold(const shapes_reading *reading, uint64_t vertices, error_place place,
+                          terrain_error **error);
 // For readers: adds a vertex unless it is past a limit.
 bool shapes_read_vertex(shapes_reading *reading, shape_vertex vertex, error_place place,
                         terrain_error **error);

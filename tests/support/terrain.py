@@ -10,6 +10,7 @@ import numpy as np
 SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("TERRAIN_BUILD", SOURCE / "build"))
 SHARED = SOURCE.parent / "shared"
+SANITIZED = "fsanitize" in (BUILD / "compile_commands.json").read_text()
 
 
 def terrainc(*arguments, status=0, **options):

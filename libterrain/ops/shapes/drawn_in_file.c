@@ -161,7 +161,7 @@ bool drawn_in_file(const node *self, const node_loader *loader, shapes_builder *
                               (float)node_number(self, "width")};
     terrain_error *problem = NULL;
     size_t length;
-    char *text = file_read(file->path, loader->limits->graph_bytes, &length, &problem);
+    char *text = file_read_source(file->path, loader->limits->graph_bytes, &length, &problem);
     if (!text) {
         node_fail(self, "file", error, terrain_error_status(problem), "%s",
                   loader->confidential ? "it cannot be read, or is too large"

@@ -1,10 +1,9 @@
-// Any text either fails with a message, or loads and then saves as a graph with the same results.
+// Any text either fails with a message, or loads, can be planned, and saves as the same graph.
+#include "fuzzer.h"
+
 #include <terrain/terrain.h>
 
-#include <stdlib.h>
 #include <string.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count);
 
 static char *refuse_file(void *user, const char *name)
 {
@@ -20,9 +19,7 @@ static terrain_graph *parse(const char *text, size_t length)
                                      .limits = &limits};
     terrain_error *error = NULL;
     terrain_graph *graph = terrain_graph_parse(text, length, &options, &error);
-    if (!graph == !error) {
-        abort();
-    }
+    require(!graph != !error);
     terrain_free(terrain_error_json(error));
     terrain_error_free(error);
     return graph;
@@ -38,9 +35,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count)
     terrain_graph *again = parse(saved, strlen(saved));
     char *before = terrain_graph_summary_json(graph, NULL);
     char *after = terrain_graph_summary_json(again, NULL);
-    if (!before || !after || strcmp(before, after) != 0) {
-        abort();
-    }
+    require(before && after && strcmp(before, after) == 0);
+    terrain_free(terrain_plan_json(graph, NULL, NULL, NULL));
     terrain_free(saved);
     terrain_free(before);
     terrain_free(after);

@@ -3,8 +3,4 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
 add_executable(terrainc ${sources})
 target_link_libraries(terrainc PRIVATE terrain::terrain PkgConfig::JANSSON m)
-set_target_properties(terrainc PROPERTIES INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
-if(TARGET terrain-probe)
-  add_dependencies(terrainc terrain-probe)
-endif()
 install(TARGETS terrainc)

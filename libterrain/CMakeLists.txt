@@ -26,6 +26,12 @@ foreach(layer IN LISTS layers)
 endforeach()
 get_target_property(dependencies terrain_objects LINK_LIBRARIES)
 
+# The tests read the public types from the debugging information of the public functions.
+if(TERRAIN_TESTS)
+  file(GLOB public_sources api/*.c base/error.c)
+  set_source_files_properties(${public_sources} PROPERTIES COMPILE_OPTIONS -g)
+endif()
+
 add_library(terrain SHARED $<TARGET_OBJECTS:terrain_objects>)
 set_target_properties(terrain PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 target_include_directories(terrain INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

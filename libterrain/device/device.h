@@ -35,6 +35,12 @@ device_buffer *device_buffer_retain(device_buffer *buffer);
 void device_buffer_release(device_buffer *buffer);
 size_t device_buffer_bytes(const device_buffer *buffer);
 
+// On a CPU, a buffer that is the host's own memory, so that kernels write there without a copy.
+// Otherwise NULL. The host must leave the memory alone until it is given back, which waits for the
+// device and needs every other reference to be gone.
+device_buffer *device_buffer_borrow(device *self, void *memory, size_t bytes);
+bool device_buffer_give_back(device_buffer *borrowed, terrain_error **error);
+
 // Rows of bytes inside a buffer.
 typedef struct {
     device_buffer *buffer;

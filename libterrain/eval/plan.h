@@ -29,6 +29,8 @@ struct task {
     size_t readers;
     // Each holds a reference, from when the task has run or was found in the cache.
     field results[OP_MOST_PORTS];
+    // If it has a buffer: where its one result should be written.
+    field destination;
     bool is_ready;
     double bytes, work;
 

@@ -60,6 +60,7 @@ static bool run_task(evaluation *self, task *current, terrain_error **error)
     if (current->domain.positions) {
         state.positions = current->domain.positions->results[0];
     }
+    state.destination = current->destination;
     op_call call = {.world = &self->graph->world, .state = &state};
     task_call(current, &call);
     for (int i = 0; op_is_live(&call) && i < OP_MOST_PORTS; i++) {
@@ -88,14 +89,18 @@ static void finish_reading(task *source)
     }
 }
 
+bool runner_keeps_results(const evaluation *self, double total)
+{
+    return total * sizeof(float) * CACHE_SHARE <= (double)cache_limit(self->context->cache);
+}
+
 bool runner_run(evaluation *self, plan *tasks, double total, terrain_error **error)
 {
     if (!device_prepare(self->device, tasks->programs.items, tasks->programs.count, self->observer,
                         error)) {
         return false;
     }
-    bool is_small =
-        tasks->cache && total * sizeof(float) * CACHE_SHARE <= (double)cache_limit(tasks->cache);
+    bool is_small = tasks->cache && runner_keeps_results(self, total);
     for (size_t i = 0; i < tasks->order.count; i++) {
         task *current = tasks->order.items[i];
         if (current->is_ready) {

@@ -50,6 +50,7 @@ plan runner_new_plan(const evaluation *self);
 // Afterwards the plan's roots hold their results. `total` is the size of the job that the plan is
 // a tile of, which decides whether its results are worth caching.
 bool runner_run(evaluation *self, plan *tasks, double total, terrain_error **error);
+bool runner_keeps_results(const evaluation *self, double total);
 field runner_result(task_input input);
 // Waits for the device and adds the time since `start` to the node's.
 void runner_note_time(evaluation *self, const node *timed, double start, double samples);

@@ -109,6 +109,9 @@ field op_output(op_call *call, const char *port)
     if (!op_wants(call, port)) {
         return field_constant(call->domain.window, 0);
     }
+    if (call->state->destination.buffer) {
+        return call->state->results[index] = call->state->destination;
+    }
     int planes = op_port_at(call->node->op, (size_t)index)->type == OP_COLORS ? 4 : 1;
     return call->state->results[index] = op_scratch_planes(call, call->domain.window, planes);
 }

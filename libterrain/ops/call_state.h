@@ -35,6 +35,8 @@ struct op_call_state {
     field results[OP_MOST_PORTS];
     // Of the call's domain, if it has any.
     field positions;
+    // If it has a buffer: where the one wanted port should be written.
+    field destination;
     // Set in `solve`.
     solution *solving;
 

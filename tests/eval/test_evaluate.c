@@ -41,6 +41,28 @@ static void little_memory_gives_the_same_bits(void **state)
     terrain_graph_free(source);
 }
 
+// Without a cache, a CPU's kernels write straight into rows that are whole vectors long.
+static void writing_in_place_gives_the_same_bits_and_no_more(void **state)
+{
+    enum { SIDE = 1040, GUARD = 33 };
+    terrain_graph *source =
+        graph_of(GRAPH(1040, HILLS "'last': {'op': 'add', 'a': '@hills', 'b': 1}"));
+    terrain_context *uncached = context_with(0, -1);
+    picture copied = render(*state, source, NULL, 1, whole_world);
+    const size_t count = (size_t)SIDE * SIDE;
+    float *memory = calloc(GUARD + count + GUARD, sizeof *memory);
+    terrain_target target = {sizeof target, memory + GUARD};
+    assert_true(terrain_evaluate(uncached, source, NULL, &target, 1, NULL));
+    assert_memory_equal(memory + GUARD, copied.values, count * sizeof *memory);
+    for (size_t i = 0; i < GUARD; i++) {
+        assert_true(memory[i] == 0 && memory[GUARD + count + i] == 0);
+    }
+    free(memory);
+    free(copied.values);
+    terrain_context_free(uncached);
+    terrain_graph_free(source);
+}
+
 // The nodes that a call computed rather than found in the cache, as " a b ".
 static void computed_nodes(terrain_context *context, const char *text, char *names, size_t size)
 {
@@ -240,6 +262,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(little_memory_gives_the_same_bits),
+        cmocka_unit_test(writing_in_place_gives_the_same_bits_and_no_more),
         cmocka_unit_test(an_edit_recomputes_only_what_is_downstream),
         cmocka_unit_test(shuffled_chunks_from_threads_equal_one_build),
         cmocka_unit_test(normals_of_a_plane_land_in_strided_memory),

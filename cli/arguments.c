@@ -1,5 +1,6 @@
 #include "arguments.h"
 
+#include "limit_names.h"
 #include "messages.h"
 #include "values.h"
 
@@ -25,6 +26,7 @@ enum {
     OPTION_EXACT,
     OPTION_RATE,
     OPTION_MEMORY,
+    OPTION_LIMIT,
     OPTION_PROFILE,
     OPTION_WATCH,
     OPTION_JSON,
@@ -51,6 +53,7 @@ static const struct option options[] = {
     {"exact", no_argument, NULL, OPTION_EXACT},
     {"rate", no_argument, NULL, OPTION_RATE},
     {"memory", required_argument, NULL, OPTION_MEMORY},
+    {"limit", required_argument, NULL, OPTION_LIMIT},
     {"profile", no_argument, NULL, OPTION_PROFILE},
     {"watch", no_argument, NULL, OPTION_WATCH},
     {"json", no_argument, NULL, OPTION_JSON},
@@ -121,6 +124,8 @@ static bool read_number_option(arguments *self, int option, const char *value)
         return read_window(self, value);
     case OPTION_SHARD:
         return read_shard(self, value);
+    case OPTION_LIMIT:
+        return limits_assign(&self->limits, value);
     case OPTION_TILES:
         return parse_integers(value, "xX", 1, INT32_MAX, self->tiles, 2) ||
                expected("--tiles", "columns and rows, as in 4x4", value);
@@ -188,7 +193,8 @@ static bool *switch_of(arguments *self, int option)
 
 bool arguments_read(arguments *self, int count, char **values)
 {
-    *self = (arguments){.params = calloc((size_t)count, sizeof *self->params)};
+    *self = (arguments){.limits = {sizeof self->limits},
+                        .params = calloc((size_t)count, sizeof *self->params)};
     if (!self->params) {
         return complain("out of memory");
     }

@@ -19,6 +19,7 @@ typedef struct {
     int64_t tiles[2];
     int64_t shard, shard_count;
     uint64_t memory;
+    terrain_limits limits;
     double mesh_error;
     bool resume, profile, watch, json, quiet, exact_only, rate_again, help, version;
 } arguments;

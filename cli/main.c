@@ -30,6 +30,7 @@ static const char USAGE[] =
     "  --device NAME           cpu, gpu, an index or part of a name; also TERRAIN_DEVICE\n"
     "  --exact                 never use a device whose last bits differ\n"
     "  --memory SIZE           the most that evaluation may hold, as in 512M\n"
+    "  --limit NAME=VALUE      change a limit that a refusal has named\n"
     "  --profile               show the time that each node took\n"
     "  --watch                 build again whenever the graph or a file it reads is saved\n"
     "  --json                  report as JSON on standard output\n"

@@ -30,8 +30,10 @@ static void read_standard_input(session *self)
         return;
     }
     char block[1 << 16];
+    uint64_t longest = self->given->limits.graph_bytes;
+    longest = longest ? longest : LONGEST_GRAPH;
     size_t count, total = 0;
-    while (total <= LONGEST_GRAPH && (count = fread(block, 1, sizeof block, stdin)) > 0) {
+    while (total <= longest && (count = fread(block, 1, sizeof block, stdin)) > 0) {
         fwrite(block, 1, count, text);
         total += count;
     }
@@ -58,6 +60,7 @@ terrain_graph *session_load(session *self, int64_t seed, terrain_error **error)
         .layout = layout_for(given->preset),
         .params = given->params,
         .param_count = given->param_count,
+        .limits = &given->limits,
         .baked = given->baked,
         .observer = progress_observer(&self->progress),
     };

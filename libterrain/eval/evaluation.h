@@ -31,6 +31,11 @@ typedef struct {
 bool evaluation_read(evaluation *self, window area, const evaluation_target *targets, size_t count,
                      terrain_error **error);
 
+// What reading `area` would cost for each sample, margins included, in passes of a simple kernel.
+// NaN if it cannot be read.
+double evaluation_work_per_sample(const evaluation *self, window area,
+                                  const evaluation_target *targets, size_t count);
+
 // `points` are x, y pairs in metres. Operators that need neighbours run on `grid`.
 bool evaluation_read_points(evaluation *self, lattice grid, const double *points,
                             size_t point_count, const evaluation_target *targets, size_t count,

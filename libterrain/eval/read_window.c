@@ -114,3 +114,21 @@ bool evaluation_read(evaluation *self, window area, const evaluation_target *tar
     free(links);
     return ok;
 }
+
+double evaluation_work_per_sample(const evaluation *self, window area,
+                                  const evaluation_target *targets, size_t count)
+{
+    node_link *links = target_links(targets, count);
+    tiling tiles;
+    double work = NAN;
+    if (links && tiling_choose(self->graph, links, count, area, self->limits, &tiles, NULL)) {
+        plan trial;
+        window tile = tiling_tile(tiles, 0);
+        if (plan_uncached(&trial, self->graph, links, count, tile, NULL)) {
+            work = plan_measure(&trial).work / window_samples(tile);
+        }
+        plan_free(&trial);
+    }
+    free(links);
+    return work;
+}

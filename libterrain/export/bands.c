@@ -9,6 +9,7 @@
 // Small bands reuse warm memory, and tall ones spend less on local operators' margins.
 enum { BAND_SAMPLES = 1 << 22, BAND_ROWS = 512 };
 enum { MOST_BYTES = 256 << 20 };
+#define WORTHWHILE 0.92
 
 bool bands_must_measure(const export_job *job)
 {
@@ -23,6 +24,42 @@ bool bands_must_measure(const export_job *job)
 static int floats_read(const export_layer *layer)
 {
     return layer->conversion == CONVERT_NOTHING ? layer->channels : 4;
+}
+
+static size_t list_targets(const export_job *job, evaluation_target *targets)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < job->layers.count; i++) {
+        const export_layer *layer = &job->layers.items[i];
+        bool normals = layer->conversion == CONVERT_TO_NORMAL_MAP;
+        targets[count++] = (evaluation_target){layer->output.link, normals, layer->samples,
+                                               .sample_stride = normals ? 4 * sizeof(float) : 0};
+        if (layer->texture.node) {
+            targets[count++] =
+                (evaluation_target){layer->texture, .samples = layer->texture_samples};
+        }
+    }
+    return count;
+}
+
+// Doubles the rows for as long as that saves enough of the margins' work.
+static int64_t outgrow_margins(const export_job *job, window largest, int64_t rows, int64_t most)
+{
+    evaluation_target *targets =
+        rows < most ? calloc(2 * job->layers.count, sizeof *targets) : NULL;
+    size_t count = targets ? list_targets(job, targets) : 0;
+    double least_work = INFINITY;
+    for (int64_t tried = rows; targets; tried = lesser(2 * rows, most)) {
+        window band = window_part(largest, 0, 0, largest.columns, tried);
+        double work = evaluation_work_per_sample(job->evaluation, band, targets, count);
+        if (!(work < WORTHWHILE * least_work)) {
+            break;
+        }
+        least_work = work;
+        rows = tried;
+    }
+    free(targets);
+    return rows;
 }
 
 static int64_t choose_band_rows(const export_job *job, window largest)
@@ -40,7 +77,8 @@ static int64_t choose_band_rows(const export_job *job, window largest)
         return largest.rows;
     }
     int64_t wanted = (BAND_SAMPLES / largest.columns / BAND_ROWS) * BAND_ROWS;
-    return (int64_t)fmin(affordable, fmax((double)wanted, BAND_ROWS));
+    int64_t most = (int64_t)affordable;
+    return outgrow_margins(job, largest, lesser(greater(wanted, BAND_ROWS), most), most);
 }
 
 bool bands_prepare(export_job *job, window largest, terrain_error **error)
@@ -63,22 +101,6 @@ bool bands_prepare(export_job *job, window largest, terrain_error **error)
 int64_t bands_in(const export_job *job, window area)
 {
     return (area.rows + job->band_rows - 1) / job->band_rows;
-}
-
-static size_t list_targets(const export_job *job, evaluation_target *targets)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < job->layers.count; i++) {
-        const export_layer *layer = &job->layers.items[i];
-        bool normals = layer->conversion == CONVERT_TO_NORMAL_MAP;
-        targets[count++] = (evaluation_target){layer->output.link, normals, layer->samples,
-                                               .sample_stride = normals ? 4 * sizeof(float) : 0};
-        if (layer->texture.node) {
-            targets[count++] =
-                (evaluation_target){layer->texture, .samples = layer->texture_samples};
-        }
-    }
-    return count;
 }
 
 static void normals_to_colors(float *samples, size_t count)

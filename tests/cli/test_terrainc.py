@@ -125,6 +125,15 @@ def test_a_world_operator_past_the_memory_is_refused_with_a_remedy_that_works(tm
     terrainc(save(tmp_path, {**HILLS, "worn": {**worn, "cell": 16}}), *options)
 
 
+def test_limits_can_be_lowered_and_raised(tmp_path):
+    graph = save(tmp_path, {f"n{i}": {"op": "constant"} for i in range(10001)})
+    assert b"(nodes)" in terrainc("check", graph, status=2).stderr
+    terrainc("check", graph, "--limit", "nodes=10K", "--limit", "samples=4096")
+    assert b"(samples)" in terrainc("check", graph, "--limit", "nodes=10K", "--limit", "samples=4095", status=2).stderr
+    for wrong in "node=5", "nodes", "nodes=0", "nodes=many", "subgraph_depth=1025":
+        assert b"--limit" in terrainc("check", graph, "--limit", wrong, status=2).stderr
+
+
 def test_a_terminal_shows_progress_and_an_interruption_cleans_up(tmp_path):
     graph = save(tmp_path, {**HILLS, "soft": {"op": "blur", "input": "@hills"}}, size=1e6,
                  resolution=[4096, 1 << 24])

@@ -55,7 +55,7 @@ char *text_print_json(const json_t *json, size_t flags)
 {
     locale_t previous = c_locale_enter();
     errno = 0;
-    char *text = json_dumps(json, JSON_INDENT(2) | flags);
+    char *text = json_dumps(json, flags);
     if (errno == ENOMEM) {
         free(text);
         text = NULL;
@@ -66,7 +66,7 @@ char *text_print_json(const json_t *json, size_t flags)
 
 char *text_from_json(json_t *json, terrain_error **error)
 {
-    char *text = text_print_json(json, JSON_REAL_PRECISION(15));
+    char *text = text_print_json(json, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
     json_decref(json);
     if (!text) {
         fail_no_memory(error);

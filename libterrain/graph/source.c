@@ -57,13 +57,14 @@ json_t *source_parse(const char *text, size_t length, const char *name, terrain_
 char *source_print(const json_t *source, terrain_error **error)
 {
     // Fifteen digits print 0.1 as it was typed, but only seventeen are enough for every double.
-    char *text = text_print_json(source, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+    size_t flags = JSON_INDENT(2) | JSON_ENCODE_ANY;
+    char *text = text_print_json(source, flags | JSON_REAL_PRECISION(15));
     json_error_t cause;
     json_t *read_back = text ? text_to_json(text, strlen(text), JSON_DECODE_ANY, &cause) : NULL;
     if (text && !json_equal(source, read_back)) {
         free(text);
         bool ran_out = !read_back && json_error_code(&cause) == json_error_out_of_memory;
-        text = ran_out ? NULL : text_print_json(source, JSON_ENCODE_ANY);
+        text = ran_out ? NULL : text_print_json(source, flags);
     }
     json_decref(read_back);
     if (!text) {

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -76,7 +77,11 @@ static bool verify(baked_file *self, terrain_error **error)
 static bool read_index(baked_file *self, terrain_error **error)
 {
     fseeko(self->stream, strlen(VERSION_LINE), SEEK_SET);
+    errno = 0;
     self->index = json_loadf(self->stream, JSON_DISABLE_EOF_CHECK, NULL);
+    if (!self->index && errno == ENOMEM) {
+        return fail_no_memory(error);
+    }
     if (!json_is_object(self->index) || fgetc(self->stream) != '\n') {
         return refuse(self, "is damaged: its index is not a line of JSON", error);
     }
@@ -157,7 +162,7 @@ bool baked_draft_open(baked_draft *draft, const char *path, const json_t *index,
                       terrain_error **error)
 {
     *draft = (baked_draft){.checksum = XXH3_createState()};
-    char *text = json_dumps(index, JSON_COMPACT);
+    char *text = text_print_json(index, JSON_COMPACT);
     bool ok = (text && draft->checksum && XXH3_128bits_reset(draft->checksum) == XXH_OK) ||
               fail_no_memory(error);
     ok = ok && file_draft_open(&draft->file, path, error) &&

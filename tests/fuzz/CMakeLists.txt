@@ -1,7 +1,8 @@
 # scripts/fuzz builds these with libFuzzer. Any other build replays the inputs kept under inputs/.
 function(add_fuzzer name source)
   add_executable(fuzz_${name} ${source} fuzzer.c)
-  target_compile_definitions(fuzz_${name} PRIVATE FUZZER_NAME="${name}")
+  target_compile_definitions(fuzz_${name} PRIVATE FUZZER_NAME="${name}"
+                                                  SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
   target_link_libraries(fuzz_${name} PRIVATE terrain_internal)
   if(TERRAIN_SANITIZE MATCHES fuzzer)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
@@ -14,6 +15,7 @@ endfunction()
 
 add_fuzzer(graph fuzz_graph.c)
 add_fuzzer(formula fuzz_formula.c)
+add_fuzzer(baked fuzz_baked.c)
 add_fuzzer(ledger fuzz_ledger.c)
 foreach(format csv geojson)
   add_fuzzer(${format} fuzz_shapes.c)

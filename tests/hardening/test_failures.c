@@ -205,6 +205,20 @@ static bool run_edits(const job *self, hash *result, terrain_error **error)
     return ok;
 }
 
+static bool run_bake(const job *self, hash *result, terrain_error **error)
+{
+    terrain_graph *source = terrain_graph_load(self->graph, NULL, error);
+    bool ok = source && add_text(result, terrain_bake(context, source, "out", NULL, error));
+    terrain_graph_free(source);
+    terrain_graph_options baked = {sizeof baked, .baked = "out"};
+    terrain_export_options options = {sizeof options, .write = add_bytes, .user = result,
+                                      .format = "f32"};
+    source = ok ? terrain_graph_load(self->graph, &baked, error) : NULL;
+    ok = source && terrain_export(context, source, &options, error);
+    terrain_graph_free(source);
+    return ok;
+}
+
 static bool run_catalogue(const job *self, hash *result, terrain_error **error)
 {
     return add_text(result, self->graph ? terrain_operators_json(self->graph, error)
@@ -288,6 +302,12 @@ static void subgraphs_edits_and_points(void **state)
     fail_on_graph(json_of(HILLS), (job){run_edits});
 }
 
+static void baking(void **state)
+{
+    (void)state;
+    fail_in_turn((job){run_bake, SOURCE_FOLDER "/tests/export/baked-1/graph.json"});
+}
+
 static void the_catalogue(void **state)
 {
     (void)state;
@@ -322,9 +342,12 @@ int main(int argc, char **argv)
     failing_calls_install();
     cmocka_set_test_filter(argc > 1 ? argv[1] : "*");
 #define CHECKED(test) cmocka_unit_test_setup_teardown(test, open_context, count_faults)
-    const struct CMUnitTest tests[] = {
-        CHECKED(subgraphs_edits_and_points), CHECKED(the_catalogue), CHECKED(every_operator),
-        CHECKED(every_format_written_and_read), CHECKED(presets_and_tiles)};
+    const struct CMUnitTest tests[] = {CHECKED(subgraphs_edits_and_points),
+                                       CHECKED(the_catalogue),
+                                       CHECKED(baking),
+                                       CHECKED(every_operator),
+                                       CHECKED(every_format_written_and_read),
+                                       CHECKED(presets_and_tiles)};
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
     rmdir(folder);
     return failed;

@@ -13,9 +13,8 @@ if(TERRAIN_NODE AND TERRAIN_NPM)
   execute_process(COMMAND "${TERRAIN_NODE}" -p process.versions.node
                   OUTPUT_VARIABLE node_version OUTPUT_STRIP_TRAILING_WHITESPACE)
 endif()
-if(NOT (node_version VERSION_GREATER_EQUAL 22.12 OR
-        (node_version VERSION_GREATER_EQUAL 20.19 AND node_version VERSION_LESS 21)))
-  message(WARNING "terraind will have no editor: that needs npm and Node.js 20.19, 22.12 or later")
+if(node_version VERSION_LESS 18.18)
+  message(WARNING "terraind will have no editor: that needs npm and Node.js 18.18 or later")
   return()
 endif()
 

@@ -6,7 +6,7 @@ export default defineConfig({
     // Fixed names and no inlining: the daemon embeds these files and serves them with ETags.
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 1500,
-    rolldownOptions: {
+    rollupOptions: {
       // "use client" in libraries means nothing to a page with no server rendering.
       onLog: (level, log, report) => log.code !== 'MODULE_LEVEL_DIRECTIVE' && report(level, log),
       output: {

@@ -8,7 +8,7 @@ const { visit } = setUpRig();
 
 function report(what: string, times: number[]): void {
   const at = (share: number) =>
-    times.toSorted((a, b) => a - b)[Math.floor(times.length * share)].toFixed(1);
+    [...times].sort((a, b) => a - b)[Math.floor(times.length * share)].toFixed(1);
   process.stdout.write(
     `${what}: median ${at(0.5)} ms, 90th percentile ${at(0.9)} ms, of ${times.length}\n`,
   );

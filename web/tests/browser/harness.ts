@@ -3,13 +3,14 @@ import { execFileSync, spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { chromium, type Browser, type Locator, type Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 import type { Graph } from '../../src/graph/types';
 
 const BIN = join(
-  process.env.TERRAIN_BUILD ?? resolve(import.meta.dirname, '../../../build'),
+  process.env.TERRAIN_BUILD ?? fileURLToPath(new URL('../../../build', import.meta.url)),
   'bin',
 );
 const FLAGS = ['--enable-unsafe-swiftshader', '--disable-quic', '--disable-background-networking'];

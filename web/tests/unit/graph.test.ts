@@ -194,7 +194,7 @@ test.each([
 
 test('the palette ranks names above summaries, and offers only what fits', () => {
   const names = (...rest: [string, 'field'?, 'colors'?]) =>
-    searchOperators(operators.toReversed(), ...rest).map(({ name }) => name);
+    searchOperators([...operators].reverse(), ...rest).map(({ name }) => name);
   expect(names('Noise')).toEqual(['noise', 'colorize']);
   expect(names('', 'field')).toEqual(['colorize', 'erode']);
   expect(names('', undefined, 'colors')).toEqual(['colorize']);

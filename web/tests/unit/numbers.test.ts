@@ -21,7 +21,7 @@ test.each<Omit<Setting, 'name'>>([
 ])('a slider for %j rises within its limits and reaches its default', (setting) => {
   const scale = scaleFor({ name: 'x', ...setting }, 0);
   const values = Array.from({ length: 101 }, (_, i) => scale.toValue(i / 100));
-  expect(values).toEqual(values.toSorted((a, b) => a - b));
+  expect(values).toEqual([...values].sort((a, b) => a - b));
   expect(values[0]).toBeGreaterThanOrEqual(setting.min ?? -Infinity);
   expect(values[100]).toBeLessThanOrEqual(setting.max ?? Infinity);
   const travel = scale.toTravel(setting.default as number);

@@ -6,6 +6,9 @@
 // Warps of warps multiply the domains that a node is asked for.
 enum { MOST_TASKS = 400000, MOST_TASKS_OF_NODE = 4096 };
 
+// In bytes. A smaller cache would lose a block before its next use.
+enum { LEAST_CACHE_FOR_BLOCKS = 16 << 20 };
+
 typedef struct {
     plan *plan;
     task *reader;
@@ -22,6 +25,7 @@ void task_call(const task *self, op_call *call)
     call->domain = self->domain;
     call->stage = self->stage;
     call->state->wanted = self->wanted;
+    call->state->keeps_blocks = self->keeps_blocks;
     if (needs_interpolation(self)) {
         op_call_interpolate(call);
     } else {
@@ -69,10 +73,11 @@ static bool absorb(task *self, const op_request *request)
     window want = request->domain.window;
     if (self->is_expanded || self->stage != request->stage ||
         self->domain.positions != request->domain.positions ||
-        self->is_positions != request->is_positions || !lattice_equal(have.lattice, want.lattice)) {
+        self->is_positions != request->is_positions || self->is_block != request->is_block ||
+        !lattice_equal(have.lattice, want.lattice)) {
         return false;
     }
-    if (self->domain.positions || self->is_positions) {
+    if (self->domain.positions || self->is_positions || self->is_block) {
         return window_equal(have, want);
     }
     window both = window_union(have, want);
@@ -105,7 +110,7 @@ static task *task_for(plan *self, const op_request *request, terrain_error **err
     }
     task *added = add_task(self,
                            (task){wanted, request->stage, request->domain, request->is_positions,
-                                  .sibling = self->of_node[wanted->index]},
+                                  request->is_block, .sibling = self->of_node[wanted->index]},
                            error);
     if (added) {
         self->of_node[wanted->index] = added;
@@ -172,6 +177,7 @@ static bool expand(plan *owner, task *self, terrain_error **error)
     if (take_from_cache(owner, self)) {
         return true;
     }
+    self->keeps_blocks = owner->cache && cache_limit(owner->cache) >= LEAST_CACHE_FOR_BLOCKS;
     struct op_call_state state = {
         .driver = &noting, .user = &(expansion){owner, self}, .programs = &owner->programs};
     op_call call = {.world = &owner->graph->world, .state = &state};

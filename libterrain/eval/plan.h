@@ -20,7 +20,9 @@ struct task {
     const node *node;
     int stage;
     domain domain;
-    bool is_positions;
+    bool is_positions, is_block;
+    // It may ask for blocks. Planning decides this, so that running asks for the same.
+    bool keeps_blocks;
     // A bit for each result.
     unsigned wanted;
     // In the order that `run` asks for them.

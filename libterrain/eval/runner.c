@@ -112,7 +112,8 @@ bool runner_run(evaluation *self, plan *tasks, double total, terrain_error **err
         if (!run_task(self, current, error)) {
             return false;
         }
-        if (is_small && !current->domain.positions && !current->is_positions) {
+        if (tasks->cache && (is_small || current->is_block) && !current->domain.positions &&
+            !current->is_positions) {
             keep_results(tasks, current);
         }
         finish_reading(current->domain.positions);

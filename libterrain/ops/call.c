@@ -5,6 +5,9 @@
 #include <assert.h>
 #include <stdlib.h>
 
+// A window of more blocks than this has little margin to share.
+enum { BLOCK_SIDE = 128, MOST_BLOCKS = 9 };
+
 bool op_is_live(const op_call *call)
 {
     return call->state->device && !call->state->error;
@@ -80,6 +83,26 @@ field op_stage(op_call *call, int stage, int result, window area)
 {
     assert(stage > call->stage && result < OP_MOST_PORTS);
     return ask(call, &(op_request){{call->node, result}, stage, domain_of(area)});
+}
+
+field op_stage_in_blocks(op_call *call, int stage, int result, window area)
+{
+    if (!call->state->keeps_blocks ||
+        window_samples(area) > MOST_BLOCKS * BLOCK_SIDE * BLOCK_SIDE) {
+        return op_stage(call, stage, result, area);
+    }
+    field whole = op_scratch(call, area);
+    window block = {area.lattice, .columns = BLOCK_SIDE, .rows = BLOCK_SIDE};
+    for (block.row = divide_down(area.row, BLOCK_SIDE) * BLOCK_SIDE;
+         block.row < area.row + area.rows; block.row += BLOCK_SIDE) {
+        for (block.column = divide_down(area.column, BLOCK_SIDE) * BLOCK_SIDE;
+             block.column < area.column + area.columns; block.column += BLOCK_SIDE) {
+            op_request request = {{call->node, result}, stage, domain_of(block), .is_block = true};
+            window shared = window_intersection(area, block);
+            op_copy(call, field_crop(whole, shared), field_crop(ask(call, &request), shared));
+        }
+    }
+    return whole;
 }
 
 domain op_displaced(op_call *call, int stage, bounds reach)

@@ -49,6 +49,10 @@ field op_input_at(op_call *call, const char *setting, domain where);
 // each level a stage, so that requests share it. `result` is below OP_MOST_PORTS.
 field op_stage(op_call *call, int stage, int result, window area);
 
+// The same, but a small window is put together from aligned blocks that stay in the cache, so that
+// neighbouring chunks share their margins' work.
+field op_stage_in_blocks(op_call *call, int stage, int result, window area);
+
 // The call's samples, moved to the positions that `run` stores in op_positions_output() at a later
 // stage. They must lie within `reach`. The caller may change the result's lattice.
 domain op_displaced(op_call *call, int stage, bounds reach);

@@ -10,6 +10,8 @@ typedef struct {
     domain domain;
     // It is the positions that the stage stores.
     bool is_positions;
+    // It is an aligned block: never merged with its neighbours, and always cached.
+    bool is_block;
 } op_request;
 
 typedef struct {
@@ -37,6 +39,8 @@ struct op_call_state {
     field positions;
     // If it has a buffer: where the one wanted port should be written.
     field destination;
+    // There is a cache with room for aligned blocks.
+    bool keeps_blocks;
     // Set in `solve`.
     solution *solving;
 

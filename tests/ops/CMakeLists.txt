@@ -8,7 +8,7 @@ if(OCLGRIND AND NOT TERRAIN_SANITIZE)
   file(GLOB operators CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/pins" pins/*.txt)
   list(TRANSFORM operators REPLACE "\\.txt$" "")
   # Simulations and drainage are too slow in the simulator.
-  list(REMOVE_ITEM operators erode droplets water_flow wind glacier coast rainfall snow
+  list(REMOVE_ITEM operators erode amplify droplets water_flow wind glacier coast rainfall snow
        fill flow lakes rivers sea watersheds wetness)
   add_test(NAME ops_oclgrind
            COMMAND ${OCLGRIND} $<TARGET_FILE:test_ops_generic> --pins ${operators})

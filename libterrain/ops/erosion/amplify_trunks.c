@@ -1,0 +1,88 @@
+#include "ops/erosion/amplify.h"
+
+#include "base/maths.h"
+
+#define PROGRAM "erosion/amplify_trunks"
+
+// Steps in which rivers seek their ends and gather their water, and in which their valleys are
+// widened and smoothed.
+enum { SEEKING = 56, GATHERING = 40, WIDENING = 8, SMOOTHING = 3 };
+_Static_assert(SEEKING + 1 + GATHERING + WIDENING + SMOOTHING == TRUNKS_REACH, "one cell a step");
+
+static const double LEAST_SLOPE = 1e-4;
+// A valley floor's greatest slope, as a share of that of its sides.
+static const double FLOOR_SLOPE = 0.08;
+
+// The share of the ground's height above a river by which its bed climbs in a cell. It grows in the
+// last steps, or beds would end in a cliff around a square.
+static double climb_at(int step)
+{
+    return 0.015 + 0.15 * pow_portable((double)step / SEEKING, 8);
+}
+
+static field seek_beds(const bounded_level *level)
+{
+    op_call *call = level->call;
+    window area = level->heights.window;
+    field toll = op_scratch(call, area);
+    OP_LAUNCH(call, PROGRAM, "toll_cells", weighing(each_vector(area), 4), arg_field(toll),
+              arg_corner(area), arg_uint(level->seed + 4));
+    field spares[] = {op_scratch(call, area), op_scratch(call, area)};
+    field beds = level->heights;
+    for (int step = 0; step < SEEKING; step++) {
+        area = window_inside(area);
+        field next = reused_for(spares[step % 2], area);
+        OP_LAUNCH(call, PROGRAM, "seek_beds", weighing(each_vector(area), 2), arg_field(next),
+                  arg_field(beds), arg_part(level->heights, area), arg_part(toll, area),
+                  arg_float(climb_at(step)), arg_float(LEAST_SLOPE * level->cell));
+        beds = next;
+    }
+    op_drop(call, toll.buffer);
+    op_drop(call, spares[SEEKING % 2].buffer);
+    return beds;
+}
+
+static field gather_water(const bounded_level *level, field beds)
+{
+    op_call *call = level->call;
+    window area = window_inside(beds.window);
+    field ways = op_scratch(call, area);
+    OP_LAUNCH(call, PROGRAM, "choose_ways", weighing(each_vector(area), 3), arg_field(ways),
+              arg_field(beds), arg_corner(area), arg_uint(level->seed + 5));
+    field spares[] = {op_scratch(call, area), op_scratch(call, area)};
+    field water = field_constant(area, 1);
+    for (int step = 0; step < GATHERING; step++) {
+        field next = reused_for(spares[step % 2], window_inside(water.window));
+        OP_LAUNCH(call, PROGRAM, "gather_water", weighing(each_vector(next.window), 2),
+                  arg_field(next), arg_field(water), arg_part(ways, water.window));
+        water = next;
+    }
+    op_drop(call, ways.buffer);
+    op_drop(call, spares[GATHERING % 2].buffer);
+    return water;
+}
+
+field bounded_trunks(bounded_level *level)
+{
+    op_call *call = level->call;
+    field ground = level->heights;
+    field beds = seek_beds(level);
+    level->water = gather_water(level, beds);
+    window area = level->water.window;
+    field valleys = op_scratch(call, area);
+    field sides = op_scratch(call, area);
+    OP_LAUNCH(call, PROGRAM, "sink_rivers", weighing(each_vector(area), 6), arg_field(valleys),
+              arg_field(sides), arg_part(ground, area), arg_part(beds, area),
+              arg_field(level->water), arg_field(op_input_on(call, "deposition", area)),
+              arg_field(op_input_on(call, "hardness", area)),
+              arg_float(0.8 * tan_degrees(op_number(call, "talus_angle")) * level->cell),
+              arg_corner(area), arg_uint(level->seed + 6));
+    valleys = bounded_envelope(call, valleys, sides, 1, WIDENING);
+    area = window_grow(valleys.window, -SMOOTHING, -SMOOTHING);
+    level->heights = op_scratch(call, area);
+    OP_LAUNCH(call, PROGRAM, "cut_valleys", each_vector(area), arg_field(level->heights),
+              arg_part(ground, area), arg_part(valleys, area), arg_part(level->strength, area),
+              arg_float(level->sea));
+    beds = bounded_envelope(call, field_crop(beds, sides.window), sides, FLOOR_SLOPE, WIDENING);
+    return bounded_soften(call, beds, SMOOTHING);
+}

@@ -11,6 +11,8 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
+static const double IDLE_GRAPH_SECONDS = 60;
+
 // Returns the signals that stop the server, blocked so that only the main thread takes them.
 static sigset_t prepare_process(void)
 {
@@ -31,18 +33,27 @@ static sigset_t prepare_process(void)
     return stopping;
 }
 
+static void drop_cached(void *user)
+{
+    service *provided = user;
+    graphs_drop_idle(provided->engine.graphs, 0);
+    renderer_forget(provided->renderer);
+}
+
 static void serve(service *provided, const sigset_t *stopping, json_t **problem)
 {
     provided->metrics = metrics_new();
     provided->connections = connections_new();
     provided->renderer = renderer_start(&provided->engine);
+    provided->engine.request_memory.relieve = drop_cached;
+    provided->engine.request_memory.user = provided;
     provided->jobs = jobs_start(&provided->engine);
     server *listening = server_start(provided, routes, problem);
     if (listening) {
         const struct timespec tick = {.tv_nsec = 250000000};
         while (sigtimedwait(stopping, NULL, &tick) < 0) {
             connections_cut_overdue(provided->connections);
-            graphs_drop_idle(provided->engine.graphs);
+            graphs_drop_idle(provided->engine.graphs, IDLE_GRAPH_SECONDS);
         }
         server_stop(listening);
     }

@@ -7,7 +7,7 @@
 
 enum { HUGE_PAGE = 2 << 20 };
 
-bool budget_take(budget *self, uint64_t bytes)
+static bool take_free(budget *self, uint64_t bytes)
 {
     uint64_t used = self->used;
     do {
@@ -16,6 +16,17 @@ bool budget_take(budget *self, uint64_t bytes)
         }
     } while (!atomic_compare_exchange_weak(&self->used, &used, used + bytes));
     return true;
+}
+
+bool budget_take(budget *self, uint64_t bytes)
+{
+    if (take_free(self, bytes)) {
+        return true;
+    }
+    if (self->relieve && bytes <= self->limit) {
+        self->relieve(self->user);
+    }
+    return take_free(self, bytes);
 }
 
 void budget_return(budget *self, uint64_t bytes)

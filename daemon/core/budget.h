@@ -8,6 +8,9 @@
 typedef struct {
     uint64_t limit;
     _Atomic uint64_t used;
+    // If set, frees what is only cached. It takes locks, so hold none while taking from the budget.
+    void (*relieve)(void *user);
+    void *user;
 } budget;
 
 // Takes all of `bytes` or nothing.

@@ -14,7 +14,8 @@ bool engine_open(engine *self, const settings *given, json_t **problem)
         .evaluation_memory = {memory - memory / 3},
         .request_memory = {memory / 3},
     };
-    self->graphs = graphs_new(&self->sandbox, &given->limits.graph, &self->request_memory);
+    self->graphs =
+        graphs_new(&self->sandbox, &given->limits, &self->request_memory, &self->stopping);
     json_auto_t *cause = NULL;
     if (!store_open(&self->store, given->data, given->limits.data_bytes, &cause)) {
         return problem_set(problem, 500, "--data %s: %s", given->data,

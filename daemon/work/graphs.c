@@ -13,7 +13,8 @@
 // A parsed document takes about this many times the room of its text.
 enum { PARSED_GROWTH = 16 };
 enum { MOST_READERS = 4, MOST_IDLE = 2 };
-static const double IDLE_SECONDS = 60;
+// What one graph may take of the memory for requests, leaving room for its result.
+static const double LARGEST_SHARE = 0.75;
 static const char PARAMETER_PREFIX[] = "set.";
 
 typedef struct entry {
@@ -26,15 +27,19 @@ typedef struct entry {
     json_t *files;
     uint64_t memory;
     size_t users;
-    bool listed, sealed;
+    bool listed;
+    // While it loads.
+    double deadline;
+    json_t **problem;
     double idle_since;
     TAILQ_ENTRY(entry) link;
 } entry;
 
 struct graphs {
     const sandbox *sandbox;
-    const terrain_limits *limits;
+    const limits *limits;
     budget *memory;
+    const atomic_bool *stopping;
     // Only a few graphs are read at once, since reading one can take much time and memory.
     sem_t readers;
     pthread_mutex_t lock;
@@ -42,10 +47,11 @@ struct graphs {
     TAILQ_HEAD(, entry) shared;
 };
 
-graphs *graphs_new(const sandbox *files, const terrain_limits *allowed, budget *memory)
+graphs *graphs_new(const sandbox *files, const limits *allowed, budget *memory,
+                   const atomic_bool *stopping)
 {
     graphs *self = zeroed(sizeof *self);
-    *self = (graphs){files, allowed, memory};
+    *self = (graphs){files, allowed, memory, stopping};
     sem_init(&self->readers, 0, MOST_READERS);
     pthread_mutex_init(&self->lock, NULL);
     TAILQ_INIT(&self->shared);
@@ -62,13 +68,14 @@ static void entry_free(entry *self)
     free(self);
 }
 
-static void drop_idle_before(graphs *self, double moment)
+void graphs_drop_idle(graphs *self, double seconds)
 {
     pthread_mutex_lock(&self->lock);
+    double moment = clock_now() - seconds;
     size_t idle = 0;
     for (entry *each = TAILQ_FIRST(&self->shared), *next; each; each = next) {
         next = TAILQ_NEXT(each, link);
-        if (!each->users && (++idle > MOST_IDLE || each->idle_since < moment)) {
+        if (!each->users && (++idle > MOST_IDLE || each->idle_since <= moment)) {
             TAILQ_REMOVE(&self->shared, each, link);
             entry_free(each);
         }
@@ -76,14 +83,9 @@ static void drop_idle_before(graphs *self, double moment)
     pthread_mutex_unlock(&self->lock);
 }
 
-void graphs_drop_idle(graphs *self)
-{
-    drop_idle_before(self, clock_now() - IDLE_SECONDS);
-}
-
 void graphs_free(graphs *self)
 {
-    drop_idle_before(self, INFINITY);
+    graphs_drop_idle(self, 0);
     sem_destroy(&self->readers);
     pthread_mutex_destroy(&self->lock);
     free(self);
@@ -102,7 +104,7 @@ void graphs_release(graphs *self, const loaded_graph *graph)
     TAILQ_REMOVE(&self->shared, released, link);
     TAILQ_INSERT_HEAD(&self->shared, released, link);
     pthread_mutex_unlock(&self->lock);
-    graphs_drop_idle(self);
+    graphs_drop_idle(self, INFINITY);
 }
 
 static json_t *file_state(const char *path)
@@ -120,10 +122,36 @@ static char *resolve_file(void *user, const char *name)
 {
     entry *self = user;
     char *path = sandbox_resolve(self->owner->sandbox, name);
-    if (!self->sealed) {
-        json_object_set_new_nocheck(self->files, name, file_state(path));
-    }
+    json_object_set_new_nocheck(self->files, name, file_state(path));
     return path;
+}
+
+// The library asks for each file that it opens, so this is also where a long load ends.
+static bool reserve_memory(void *user, uint64_t bytes)
+{
+    entry *self = user;
+    const graphs *owner = self->owner;
+    uint64_t most = (uint64_t)(LARGEST_SHARE * (double)owner->memory->limit);
+    if (*owner->stopping) {
+        return problem_set(self->problem, 503, "the server is stopping");
+    }
+    if (clock_now() > self->deadline) {
+        return problem_set(
+            self->problem, 504,
+            "reading the graph's files ran past the limit \"render_seconds\" of %" PRIu64,
+            owner->limits->render_seconds);
+    }
+    if (self->memory + bytes > most) {
+        return problem_set(self->problem, 413,
+                           "the graph and its files need more than the %" PRIu64
+                           " bytes that the limit \"memory\" leaves for them",
+                           most);
+    }
+    if (!budget_take_memory(owner->memory, bytes, self->problem)) {
+        return false;
+    }
+    self->memory += bytes;
+    return true;
 }
 
 static bool is_current(const entry *self)
@@ -203,13 +231,14 @@ static digest make_key(const digest *text, const terrain_graph_options *options)
 
 static bool parse(entry *self, const buffer *text, terrain_graph_options options, json_t **problem)
 {
-    uint64_t memory = (uint64_t)text->size * PARSED_GROWTH;
-    if (!budget_take_memory(self->owner->memory, memory, problem)) {
+    self->problem = problem;
+    self->deadline = clock_now() + (double)self->owner->limits->render_seconds;
+    if (!reserve_memory(self, (uint64_t)text->size * PARSED_GROWTH)) {
         return false;
     }
-    self->memory = memory;
     loaded_graph *result = &self->loaded;
     options.resolve_file = resolve_file;
+    options.reserve_memory = reserve_memory;
     options.user = self;
     options.observer = (terrain_observer){.warning = json_add_warning, .user = result->warnings};
     terrain_error *error = NULL;
@@ -218,7 +247,6 @@ static bool parse(entry *self, const buffer *text, terrain_graph_options options
     if (result->graph && terrain_graph_world(result->graph, &result->world, &error)) {
         result->summary = json_from_library(terrain_graph_summary_json(result->graph, &error));
     }
-    self->sealed = true;
     // Paths on the server are not a client's business.
     json_object_del(result->summary, "files");
     return result->summary || problem_from_library(problem, error);
@@ -270,7 +298,7 @@ const loaded_graph *graphs_load(graphs *self, const buffer *text, json_t *query,
         problem_set(problem, 400, "seed=%s: expected 0 to %" PRIu32, seed_text, UINT32_MAX);
         return NULL;
     }
-    terrain_limits allowed = *self->limits;
+    terrain_limits allowed = self->limits->graph;
     allowed.samples = most_samples;
     terrain_graph_options options = {
         sizeof options,

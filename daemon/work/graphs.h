@@ -16,8 +16,9 @@ typedef struct {
     digest hash;
 } loaded_graph;
 
-// All three must outlive the result.
-graphs *graphs_new(const sandbox *files, const terrain_limits *allowed, budget *memory);
+// All four must outlive the result.
+graphs *graphs_new(const sandbox *files, const limits *allowed, budget *memory,
+                   const atomic_bool *stopping);
 // Every graph must have been released.
 void graphs_free(graphs *self);
 
@@ -26,5 +27,5 @@ const loaded_graph *graphs_load(graphs *self, const buffer *text, json_t *query,
                                 uint64_t most_samples, json_t **problem);
 void graphs_release(graphs *self, const loaded_graph *graph);
 
-// Frees those that nobody has used for a while.
-void graphs_drop_idle(graphs *self);
+// Frees those that nobody has used for `seconds`.
+void graphs_drop_idle(graphs *self, double seconds);

@@ -182,6 +182,15 @@ static void conclude(attempt *self, json_t *result, json_t *cause)
     }
 }
 
+// A job whose start cannot be noted stays queued until the disk has room.
+static void await_room(jobs *self, json_t *record)
+{
+    set_state(record, "queued");
+    count_attempt(record, -1);
+    json_object_set_new(record, "activity", json_string("waiting for room on the disk"));
+    clock_wait(&self->queued, &self->lock, RETRY_MICROSECONDS * 1e-6);
+}
+
 // Called with the lock, which it lets go while the job runs.
 static void attempt_job(jobs *self, json_t *record)
 {
@@ -198,6 +207,9 @@ static void attempt_job(jobs *self, json_t *record)
         discard_result(self, &current.id);
         result = run(&current, query, &problem);
         pthread_mutex_lock(&self->lock);
+    } else if (problem_status(problem) == 507) {
+        await_room(self, record);
+        return;
     }
     conclude(&current, result, problem);
 }

@@ -233,6 +233,13 @@ void renderer_stop(renderer *self)
     free(self);
 }
 
+void renderer_forget(renderer *self)
+{
+    pthread_mutex_lock(&self->lock);
+    trim_kept(self, 0);
+    pthread_mutex_unlock(&self->lock);
+}
+
 renderer_counts renderer_count(renderer *self)
 {
     pthread_mutex_lock(&self->lock);

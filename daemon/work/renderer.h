@@ -15,6 +15,8 @@ typedef struct {
 renderer *renderer_start(engine *owner);
 // Every render must have been released.
 void renderer_stop(renderer *self);
+// Frees the finished renders that were kept.
+void renderer_forget(renderer *self);
 renderer_counts renderer_count(renderer *self);
 
 // Finds or queues the render with `source`'s key. Takes over `source` and copies `detail`.

@@ -49,6 +49,9 @@ typedef struct terrain_graph_options {
     /* A folder from terrain_bake(), whose results are read instead of running world operators. The
      * graph is refused if the data is damaged, newer, or was made from another graph. */
     const char *baked;
+    /* If set, is asked with `user` before the graph takes memory for a file that it reads, which it
+     * holds until it is edited or freed. Returning false fails with TERRAIN_OVER_LIMIT. */
+    bool (*reserve_memory)(void *user, uint64_t bytes);
 } terrain_graph_options;
 
 /* Reads and validates a graph. The error lists every problem found. */

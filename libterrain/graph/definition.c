@@ -68,11 +68,21 @@ static definition *definition_new(loader *self, definition contents, bool file)
     return made;
 }
 
+// Parsed JSON takes about this many times the room of its text.
+enum { PARSED_GROWTH = 16 };
+
 static json_t *file_parse(loader *self, const spot *at, const char *name, const char *path)
 {
     terrain_error *cause = NULL;
     size_t length = 0;
     char *text = file_read_source(path, self->options->limits->graph_bytes, &length, &cause);
+    const terrain_graph_options *options = self->options;
+    if (text && options->reserve_memory &&
+        !options->reserve_memory(options->user, (uint64_t)length * PARSED_GROWTH)) {
+        free(text);
+        over_limit(self, at, "there is no room for \"%s\"", name);
+        return NULL;
+    }
     json_t *json = text ? source_parse(text, length, path, &cause) : NULL;
     free(text);
     if (terrain_error_status(cause) == TERRAIN_NO_MEMORY) {

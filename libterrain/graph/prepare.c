@@ -85,8 +85,12 @@ void item_prepare(loader *self, item *prepared, const world *place)
         return;
     }
     made->key = node_key(made, place);
-    node_loader context = {place, &self->result->graph.limits, &self->options->observer,
-                           self->options->resolve_file != NULL};
+    node_loader context = {place,
+                           &self->result->graph.limits,
+                           &self->options->observer,
+                           self->options->resolve_file != NULL,
+                           self->options->reserve_memory,
+                           self->options->user};
     terrain_error *cause = NULL;
     prepared->loaded = !made->op->load || made->op->load(made, &context, &cause);
     prepared->broken = !prepared->loaded;

@@ -204,6 +204,9 @@ static bool apply_place(reader *self, const asc_header *header, terrain_error **
 static bool read_samples(reader *self, scanner *text, terrain_error **error)
 {
     int64_t count = self->facts.columns * self->facts.rows, done = 0;
+    if (!reader_reserve(self, count * sizeof(float), error)) {
+        return false;
+    }
     float *samples = self->state = malloc(count * sizeof *samples);
     if (!samples) {
         return fail_no_memory(error);

@@ -200,7 +200,8 @@ static bool read_samples(exr_input *input, terrain_error **error)
     reader *self = input->source;
     exr_chunk_info_t last;
     int64_t last_row = (self->facts.rows - 1) / input->chunk_rows * input->chunk_rows;
-    if (!succeeded(input, locate_chunk(input, self->facts.columns - 1, last_row, &last), error)) {
+    if (!succeeded(input, locate_chunk(input, self->facts.columns - 1, last_row, &last), error) ||
+        !reader_reserve(self, self->facts.columns * self->facts.rows * sizeof(float), error)) {
         return false;
     }
     self->state = calloc(self->facts.columns * self->facts.rows, sizeof(float));

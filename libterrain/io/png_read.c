@@ -189,6 +189,9 @@ static bool read_file(png_structp png, png_infop info, png_input *input, terrain
     png_set_packing(png);
     int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
+    if (!reader_reserve(self, self->facts.rows * image->row_bytes, error)) {
+        return false;
+    }
     if (!(image->pixels = calloc(self->facts.rows, image->row_bytes))) {
         return fail_no_memory(error);
     }

@@ -18,6 +18,10 @@ enum {
     MOST_CELLS_HELD = 1 << 21,
     // A longer file is known by its size, date and ends, so that opening it stays quick.
     MOST_BYTES_HASHED = 1 << 28,
+    // The state of such a file's reader comes and goes unannounced, up to this size.
+    MOST_PASSING_BYTES = 16 * MOST_CELLS_HELD,
+    // Stands for a descriptor and the small state of any reader.
+    OPEN_FILE_BYTES = 1 << 20,
     HASH_BLOCK = 1 << 16,
     ROW_PIECE = 1024,
 };
@@ -231,12 +235,33 @@ static bool decode(raster *self, raster_part part, float *heights, terrain_error
     return true;
 }
 
+static bool is_held(const reader *source)
+{
+    return source->facts.columns * source->facts.rows <= MOST_CELLS_HELD;
+}
+
+static bool reserve(const raster_options *options, uint64_t bytes, terrain_error **error)
+{
+    return !options->reserve || options->reserve(options->user, bytes) ||
+           fail(error, TERRAIN_OVER_LIMIT, "needs more memory than the graph may take");
+}
+
+bool reader_reserve(const reader *self, uint64_t bytes, terrain_error **error)
+{
+    return (is_held(self) && bytes <= MOST_PASSING_BYTES) || reserve(self->options, bytes, error);
+}
+
 // Decodes a small file whole. Of a large one it tries the first and last rows, where voids gather
 // and damage shows.
 static bool preload(raster *self, terrain_error **error)
 {
     int64_t columns = self->source.facts.columns, rows = self->source.facts.rows;
-    if (columns * rows > MOST_CELLS_HELD) {
+    bool holds = is_held(&self->source);
+    if (!reserve(self->source.options, holds ? columns * rows * sizeof(float) : OPEN_FILE_BYTES,
+                 error)) {
+        return false;
+    }
+    if (!holds) {
         float piece[ROW_PIECE];
         int64_t count = columns < ROW_PIECE ? columns : ROW_PIECE;
         return decode(self, (raster_part){0, 0, count, 1}, piece, error) &&

@@ -48,6 +48,8 @@ typedef struct {
     // Quote nothing from the file, and open no other.
     bool confidential;
     void (*warn)(void *user, const char *message);
+    // Asked before memory is taken for as long as the raster is open.
+    bool (*reserve)(void *user, uint64_t bytes);
     void *user;
 } raster_options;
 

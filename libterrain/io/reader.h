@@ -45,6 +45,8 @@ bool reader_open(reader *self, terrain_error **error);
 
 // Sets the size, or refuses it. A reader calls it before it allocates.
 bool reader_set_size(reader *self, int64_t columns, int64_t rows, terrain_error **error);
+// Asks for the memory that the reader's state will take, once the size is set.
+bool reader_reserve(const reader *self, uint64_t bytes, terrain_error **error);
 // Refuses a `channel` or an encoding that an image with these channels does not have.
 bool reader_check_channels(const reader *self, int channels, int bits, terrain_error **error);
 void reader_warn(const reader *self, const char *format, ...) PRINTF_LIKE(2);

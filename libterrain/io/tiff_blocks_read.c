@@ -239,6 +239,12 @@ static bool can_read_ahead(const tiff_blocks *self)
            self->block_bytes <= MOST_BYTES_SHARED;
 }
 
+uint64_t tiff_blocks_most_bytes(tiff_block_shape shape, size_t count)
+{
+    size_t block_bytes = shape.row_bytes * shape.rows, slots = count_slots(shape, block_bytes);
+    return (uint64_t)(slots < count ? slots : count) * block_bytes;
+}
+
 tiff_blocks *tiff_blocks_create(tiff_handle *handle, tiff_block_shape shape)
 {
     tiff_blocks *self = calloc(1, sizeof *self);

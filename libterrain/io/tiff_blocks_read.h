@@ -36,6 +36,8 @@ typedef struct tiff_blocks tiff_blocks;
 
 // `handle` stays the caller's, and must last. NULL if memory runs out.
 tiff_blocks *tiff_blocks_create(tiff_handle *handle, tiff_block_shape shape);
+// What may be kept of a file with `count` such blocks.
+uint64_t tiff_blocks_most_bytes(tiff_block_shape shape, size_t count);
 void tiff_blocks_free(tiff_blocks *self);
 
 // Its bytes until the next call, or NULL with the cause in the handle.

@@ -269,6 +269,9 @@ static bool check_blocks_and_make_cache(reader *self, tiff_image *image, terrain
     }
     bool reads_many = image->alpha >= 0 || encoding_packs_rgb(self->encoding);
     image->block.planes = image->planar && reads_many ? MOST_BANDS : 1;
+    if (!reader_reserve(self, tiff_blocks_most_bytes(image->block, count), error)) {
+        return false;
+    }
     image->blocks = tiff_blocks_create(&image->handle, image->block);
     return image->blocks || fail_no_memory(error);
 }

@@ -102,6 +102,9 @@ struct node_loader {
     const terrain_observer *observer;
     // Errors must show no path and quote no file's content.
     bool confidential;
+    // As in terrain_graph_options.
+    bool (*reserve_memory)(void *user, uint64_t bytes);
+    void *user;
 };
 
 // The setting must exist.

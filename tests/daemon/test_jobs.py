@@ -102,6 +102,44 @@ def test_a_disk_that_takes_no_more_gives_507_and_loses_nothing(tmp_path):
         assert daemon.get(url + "/render?seed=2").body == built(hills(seed=2))
 
 
+@pytest.fixture
+def small_disk(tmp_path):
+    disk = tmp_path / "data"
+    disk.mkdir()
+    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=1m", "none", disk], capture_output=True).returncode:
+        pytest.skip("mounting is not permitted")
+    yield disk
+    subprocess.run(["umount", disk], check=True)
+
+
+def test_a_really_full_disk(tmp_path, small_disk):
+    with Daemon(tmp_path) as daemon:
+        url, done = daemon.store(hills()), daemon.submit(hills(seed=1))
+        result = daemon.finish(done).body
+        asset = daemon.post("/v1/assets", bytes(300000), 201).json["id"]
+        for query in "format=f32", "format=tif", "format=exr", "format=png", "tiles=2x2", "preset=blender":
+            job = daemon.wait_for_job(daemon.submit(hills(1025), query), "failed", "done")
+            assert job["error"]["status"] == 507, query
+        # Its files fit, and their archive does not.
+        job = daemon.wait_for_job(daemon.submit(hills(320), "format=f32&archive=true"), "failed", "done")
+        assert job["error"]["status"] == 507
+        running, queued = daemon.submit(endless_work(8192)), daemon.submit(hills(seed=2))
+        daemon.wait_for_job(running, "running")
+        with pytest.raises(OSError, match="No space"):
+            (small_disk / "filler").write_bytes(bytes(1 << 20))
+        for route, body in [("assets", b"x"), ("graphs", hills(seed=3)), ("jobs", hills(seed=3))]:
+            assert "No space" in daemon.post("/v1/" + route, body, 507).detail
+        daemon.kill()
+        daemon.start()
+        assert daemon.get(url + "/render").body == built(hills())
+        assert daemon.finish(done).body == result
+        wait_until(lambda: "waiting for room" in daemon.get(running).json["activity"])
+        daemon.ask("DELETE", "/v1/assets/" + asset, status=204)
+        daemon.ask("DELETE", running, status=200)
+        assert daemon.finish(queued).body == built(hills(seed=2))
+        assert not list(small_disk.glob("v1/drafts/*"))
+
+
 def test_stopping_tells_a_waiting_client(tmp_path):
     with Daemon(tmp_path) as daemon:
         waiting = daemon.begin_post("/v1/render", endless_work())

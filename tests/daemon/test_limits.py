@@ -3,7 +3,7 @@ import select
 
 import load
 import pytest
-from harness import Daemon, endless_work, hills, wait_until
+from harness import Daemon, built, endless_work, hills, wait_until
 from support.terrain import graph
 
 
@@ -117,6 +117,39 @@ def test_work_and_memory_are_refused_before_they_start(tmp_path):
         for seed in range(6):
             daemon.post("/v1/render?format=f32", hills(seed=seed))
         wait_until(lambda: 16384 < daemon.metric("reserved_memory_bytes") <= 40960)
+
+
+def imports(file, count):
+    return graph({f"n{i}": {"op": "import", "file": file, "size": 1000} for i in range(count)})
+
+
+# A small file is decoded as it is opened; a large one keeps its reader's state.
+@pytest.mark.parametrize("kind, side", [("f32", 1024), ("png", 2048), ("tif", 2048), ("exr", 1500), ("asc", 1500)])
+def test_imports_count_against_memory(tmp_path, kind, side):
+    flat = built(graph(constants(1), resolution=side), "--format", kind)
+    with Daemon(tmp_path, memory="120M") as daemon:
+        file = daemon.post(f"/v1/assets?name=flat.{kind}", flat, 201).json["file"]
+        assert '"memory"' in daemon.post("/v1/check", imports(file, 25), 413).detail
+        assert daemon.metric("reserved_memory_bytes") < 1 << 20
+        daemon.post("/v1/check", imports(file, 1))
+        wait_until(lambda: daemon.metric("reserved_memory_bytes") >= 2 * side * side)
+
+
+def test_subgraph_files_count_against_memory(tmp_path):
+    with Daemon(tmp_path, memory="24M") as daemon:
+        part = {"nodes": constants(1), "outputs": {"out": "@n0"}}
+        for length, status in (1000, 200), (500000, 413):
+            file = daemon.post("/v1/assets", {**part, "note": "x" * length}, 201).json["file"]
+            daemon.post("/v1/check", {**graph(constants(1, "part")), "subgraphs": {"part": file}}, status)
+
+
+def test_what_is_only_cached_makes_room(tmp_path):
+    with Daemon(tmp_path, memory="48M") as daemon:
+        file = daemon.post("/v1/assets?name=flat.f32", bytes(4 << 20), 201).json["file"]
+        daemon.post("/v1/render?format=f32", hills(900))
+        daemon.post("/v1/check", imports(file, 2))
+        wait_until(lambda: daemon.metric("reserved_memory_bytes") > 11 << 20)
+        daemon.post("/v1/render?format=f32", hills(1900))
 
 
 def test_time_runs_out(tmp_path):

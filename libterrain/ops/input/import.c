@@ -52,14 +52,20 @@ enum { OUTSIDE_IS_NO_DATA };
 // Loading.
 
 typedef struct {
-    const terrain_observer *observer;
+    const node_loader *loader;
     const char *file;
 } listener;
 
 static void pass_warning(void *user, const char *message)
 {
     const listener *to = user;
-    observer_warn(to->observer, "%s %s", to->file, message);
+    observer_warn(to->loader->observer, "%s %s", to->file, message);
+}
+
+static bool pass_reservation(void *user, uint64_t bytes)
+{
+    const node_loader *loader = ((const listener *)user)->loader;
+    return !loader->reserve_memory || loader->reserve_memory(loader->user, bytes);
 }
 
 static void report_void_guess(const node *self, raster *samples, const terrain_observer *observer)
@@ -117,7 +123,8 @@ static raster *open_file(const node *self, const node_loader *loader, terrain_er
     const node_value *file = node_value_of(self, "file");
     raster_options options = options_of(self, loader);
     options.warn = pass_warning;
-    options.user = &(listener){loader->observer, file->text};
+    options.reserve = pass_reservation;
+    options.user = &(listener){loader, file->text};
     terrain_error *cause = NULL;
     raster *samples = raster_open(file->path, &options, &cause);
     if (samples) {

@@ -1,8 +1,9 @@
 #include "lib/grid.cl"
 #include "lib/maths.cl"
 
-// As STRIP_ROWS in thermal.c.
+// As STRIP_ROWS and STRIP_COLUMNS in thermal.c.
 #define STRIP 8
+#define SPAN (LANES == 1 ? 1 : 1024)
 
 // Within 0.07%, and far cheaper than a root and a division (constants of Moroz et al. 2018).
 INLINE floatN rough_inverse_root(floatN x)
@@ -29,8 +30,8 @@ typedef struct {
 
 INLINE row_of_three three_at(FIELD(heights), int column, int row)
 {
-    row_of_three three = {LOAD_AT(heights, column, row), LOAD_AT(heights, column + 1, row),
-                          LOAD_AT(heights, column + 2, row)};
+    global const float *west = &CELL(heights, column, row);
+    row_of_three three = {load_samples(west), load_samples(west + 1), load_samples(west + 2)};
     return three;
 }
 
@@ -50,27 +51,63 @@ INLINE floatN flux_north(row_of_three north, row_of_three south, floatN repose, 
                 repose, cell.yx);
 }
 
-// The inputs have a margin of one. `cell` holds 1 / spacing, and then the rate, for each axis.
-kernel void talus_step(GRID, OUTPUT(next), FIELD(heights), FIELD(slopes), float4 cell)
+// The last lane of `before`, and then all but the last of `here`.
+INLINE floatN one_lane_west(floatN before, floatN here)
 {
-    EACH_BLOCK(LANES, STRIP);
+#if LANES == 16
+    return (floatN)(before.sf, here.s01234567, here.s89ab, here.scde);
+#elif LANES == 8
+    return (floatN)(before.s7, here.s0123, here.s456);
+#elif LANES == 4
+    return (floatN)(before.s3, here.s012);
+#elif LANES == 2
+    return (floatN)(before.s1, here.s0);
+#else
+    return before;
+#endif
+}
+
+// One vector's width of a strip. Unless it is the first, `eastern` holds what crossed the eastern
+// edges of the one before, which saves a third of the work.
+INLINE void relax_vector(OUTPUT(next), FIELD(heights), FIELD(slopes), float4 cell, int column,
+                         int row, int rows, bool is_first, floatN *eastern)
+{
     row_of_three above = three_at(PASS(heights), column, row);
     row_of_three here = three_at(PASS(heights), column, row + 1);
     floatN to_north = flux_north(above, here, edge_repose(PASS(slopes), column, row, 0, -1), cell);
-    for (int y = row; y < min(row + STRIP, ROWS); y++) {
+    for (int i = 0; i < rows; i++) {
+        int y = row + i;
         row_of_three below = three_at(PASS(heights), column, y + 2);
         floatN tilt = below.middle - above.middle;
-        floatN to_west = flux(here.middle - here.west, tilt + (below.west - above.west),
-                              edge_repose(PASS(slopes), column, y, -1, 0), cell.xy);
         floatN from_east = flux(here.east - here.middle, tilt + (below.east - above.east),
                                 edge_repose(PASS(slopes), column, y, 1, 0), cell.xy);
+        floatN to_west = is_first ? flux(here.middle - here.west, tilt + (below.west - above.west),
+                                         edge_repose(PASS(slopes), column, y, -1, 0), cell.xy)
+                                  : one_lane_west(eastern[i], from_east);
         floatN from_south =
             flux_north(here, below, edge_repose(PASS(slopes), column, y, 0, 1), cell);
         floatN change = fma(from_east - to_west, (floatN)cell.z, (from_south - to_north) * cell.w);
         store_samples(here.middle + change, &CELL(next, column, y));
+        if (SPAN > LANES) {
+            eastern[i] = from_east;
+        }
         to_north = from_south;
         above = here;
         here = below;
+    }
+}
+
+// The inputs have a margin of one, and `heights` is not constant. `cell` holds 1 / spacing, and
+// then the rate, for each axis.
+kernel void talus_step(GRID, OUTPUT(next), FIELD(heights), FIELD(slopes), float4 cell)
+{
+    EACH_BLOCK(SPAN, STRIP);
+    int rows = min(STRIP, ROWS - row);
+    floatN eastern[STRIP];
+    relax_vector(PASS(next), PASS(heights), PASS(slopes), cell, column, row, rows, true, eastern);
+    for (int x = LANES; x < SPAN && column + x < COLUMNS; x += LANES) {
+        relax_vector(PASS(next), PASS(heights), PASS(slopes), cell, column + x, row, rows, false,
+                     eastern);
     }
 }
 

@@ -8,7 +8,7 @@ import numpy as np
 
 import peers
 from bench import OCTAVES, Bench
-from library import Job, Json
+from library import Json
 from measure import Row, Timer, against_limit, require, timed
 
 SHIFT = {**OCTAVES, "octaves": 1, "amplitude": 200}
@@ -95,15 +95,12 @@ def distance(bench: Bench) -> Iterator[Row]:
     job.verify()
 
 
-def thermal_job(bench: Bench, side: int) -> Job:
-    return bench.job({"n": OCTAVES, "t": {"op": "thermal", "input": "@n", "distance": 2 * THERMAL_CELLS}},
-                     2 * side, side)
-
-
 def thermal(bench: Bench) -> Iterator[Row]:
-    side = bench.side or (1024 if bench.is_cpu else 4096)
-    job = thermal_job(bench, side)
-    yield bench.row(f"One step of thermal, {side}", lambda: job.seconds_on_device("thermal") / THERMAL_STEPS,
-                    "a copy", peers.copier(job.samples, THERMAL_STEPS), 1 / 2, gpu_ms=0.1)
-    require(np.any(job.samples != bench.job({"n": OCTAVES}, 2 * side, side).run()), "thermal moved nothing")
-    job.verify()
+    """The time of a step includes that of its margins, which the copy does not have."""
+    for side in [1024, 4096] if bench.is_cpu else [4096]:
+        job = bench.job({"n": OCTAVES, "t": {"op": "thermal", "input": "@n", "distance": 2 * THERMAL_CELLS}},
+                        2 * side, side)
+        yield bench.row(f"One step of thermal, {side}", lambda: job.seconds_on_device("thermal") / THERMAL_STEPS,
+                        "a copy", peers.copier(job.samples, THERMAL_STEPS), 1 / 2, gpu_ms=0.1, runs=5)
+        require(np.any(job.samples != bench.job({"n": OCTAVES}, 2 * side, side).run()), "thermal moved nothing")
+        job.verify()

@@ -47,7 +47,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--names", nargs="+", default=[], metavar="NAME",
                         help="keep to these examples, operators, families or reaches")
     parser.add_argument("--runs", type=int, help="timed runs of each row")
-    parser.add_argument("--side", type=int, help="samples a side, for thermal and all but the peers")
+    parser.add_argument("--side", type=int, help="samples a side, for all but the peers")
     parser.add_argument("--build", type=Path, default=SOURCE / "build", help="the folder with bin/ and lib/")
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--fastnoise", help="path of libFastNoise.so")

@@ -11,7 +11,7 @@
 
 // In cells: how far the top level carries debris, and the widest margin that the input is read on.
 enum { TOP_REACH = 16, WIDEST_REACH = 128 };
-enum { FINE_STEPS = 16, STRIP_ROWS = 8 };
+enum { FINE_STEPS = 16, STRIP_ROWS = 8, STRIP_COLUMNS = 1024 };
 // Stage k is level k's change, and stage MEANS - k its mean heights.
 enum { MEANS = 100 };
 
@@ -98,12 +98,16 @@ static field relax(op_call *call, field heights, int steps, double rate)
                                   rate * across * across, rate * down * down);
     field slopes = repose_slopes(call, heights.window);
     field spares[] = {op_scratch(call, heights.window), op_scratch(call, heights.window)};
+    if (op_is_live(call) && !heights.buffer) {
+        return field_crop(heights, window_grow(heights.window, -steps, -steps));
+    }
+    int span = op_is_live(call) && op_device(call)->lanes > 1 ? STRIP_COLUMNS : 1;
     for (int step = 0; step < steps; step++) {
         window inner = window_grow(heights.window, -1, -1);
         field next = spares[step % 2];
         next.window = inner;
         OP_LAUNCH(call, "erosion/thermal", "talus_step",
-                  ((op_grid){inner.columns, inner.rows, 0, STRIP_ROWS, 3}), arg_field(next),
+                  ((op_grid){inner.columns, inner.rows, span, STRIP_ROWS, 3}), arg_field(next),
                   arg_field(heights), arg_field(field_crop(slopes, heights.window)), cell);
         heights = next;
     }

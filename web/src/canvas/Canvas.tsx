@@ -1,5 +1,4 @@
 import {
-  Background,
   ReactFlow,
   SelectionMode,
   useReactFlow,
@@ -21,6 +20,7 @@ import { linkFrom, toCards, toEdges, type Card } from './flow';
 import { NodeCard } from './NodeCard';
 
 const NODE_TYPES = { card: NodeCard };
+const FAR_ZOOM = 0.6;
 export const FIT = { maxZoom: 1, padding: { x: '30px', top: '46px', bottom: '10px' } } as const;
 
 function endsOf({ source, sourceHandle, target, targetHandle }: Connection | Edge) {
@@ -234,6 +234,11 @@ export function Canvas() {
         onNodeDoubleClick={(_event, card) => openSubgraph(card.id)}
         onEdgeDoubleClick={(_event, edge) => useWorkspace.setState({ palette: endsOf(edge) })}
         onPaneContextMenu={addHere}
+        onMove={() => frame.current?.toggleAttribute('data-moving', true)}
+        onMoveEnd={(_event, { zoom }) => {
+          frame.current?.toggleAttribute('data-moving', false);
+          frame.current?.toggleAttribute('data-far', zoom < FAR_ZOOM);
+        }}
         fitView={fitsAtFirst}
         fitViewOptions={FIT}
         defaultViewport={{ x: 80, y: 90, zoom: 1 }}
@@ -245,9 +250,7 @@ export function Canvas() {
         connectionRadius={12}
         elevateNodesOnSelect={false}
         forceColorMode="dark"
-      >
-        <Background gap={22} />
-      </ReactFlow>
+      />
     </div>
   );
 }

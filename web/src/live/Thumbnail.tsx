@@ -1,10 +1,11 @@
-import { useEffect, useRef } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import { until } from '../api/client';
+import { toCanvas } from '../view/paint';
 import { fetchLayer, paintLayer, type Source } from './layers';
 import { usePreview } from './preview';
 import { Recent } from './recent';
 
-const pictures = new Recent<ImageData | null>(600);
+const pictures = new Recent<string | null>(600);
 let queue = Promise.resolve();
 
 /** Thumbnails are made one at a time, and only while the main preview has nothing to do. */
@@ -12,7 +13,7 @@ function enqueue(
   source: Source,
   side: number,
   signal: AbortSignal,
-  show: (image: ImageData | null) => void,
+  show: (picture: string | null) => void,
 ) {
   const key = `${side} ${source.graph}`;
   const known = pictures.get(key);
@@ -22,50 +23,43 @@ function enqueue(
   }
   queue = queue.then(async () => {
     await until(usePreview, ({ busy }) => !busy || signal.aborted);
-    const image = await fetchLayer(source, side, signal).then(
-      (layer) => paintLayer(layer, side, false),
+    const picture = await fetchLayer(source, side, signal).then(
+      (layer) => toCanvas(paintLayer(layer, side, false)).toDataURL(),
       () => null,
     );
     if (!signal.aborted) {
-      show(pictures.set(key, image));
+      show(pictures.set(key, picture));
     }
   });
 }
 
-/** A small picture, fetched once it scrolls into view. */
+/**
+ * A small picture, fetched once it scrolls into view. It is a background, because the browser gives
+ * each canvas a layer of its own, and hundreds of those are slow to pan.
+ */
 export function Thumbnail({ source, side = 128 }: { source: Source | undefined; side?: number }) {
-  const canvas = useRef<HTMLCanvasElement>(null);
+  const frame = useRef<HTMLSpanElement>(null);
+  const [picture, setPicture] = useState<string | null>(null);
   const text = JSON.stringify(source);
   useEffect(() => {
-    const element = canvas.current!;
     const controller = new AbortController();
-    const show = (image: ImageData | null) => {
-      element.width = image?.width ?? 1;
-      element.height = image?.height ?? 1;
-      element.dataset.state = image ? 'ready' : 'failed';
-      if (image) {
-        element.getContext('2d', { willReadFrequently: true })!.putImageData(image, 0, 0);
-      }
-    };
     const observer = new IntersectionObserver((entries) => {
       if (text && entries.some((entry) => entry.isIntersecting)) {
         observer.disconnect();
-        enqueue(JSON.parse(text), side, controller.signal, show);
+        enqueue(JSON.parse(text), side, controller.signal, setPicture);
       }
     });
-    observer.observe(element);
+    observer.observe(frame.current!);
     return () => {
       observer.disconnect();
       controller.abort();
     };
   }, [text, side]);
   return (
-    <canvas
-      ref={canvas}
-      className={`thumbnail ${source?.type ?? ''}`}
-      width={1}
-      height={1}
-      aria-hidden
+    <span
+      ref={frame}
+      className={`thumbnail ${source?.type ?? ''} ${picture ? 'ready' : ''}`}
+      style={picture ? { backgroundImage: `url(${picture})` } : undefined}
     />
   );
 }

@@ -48,7 +48,7 @@ export function sourceOf({ graph, path, body, describe }: Scope, link: Link): So
 
 const extents = new Recent<Extent>(32);
 
-export async function extentOf({ world }: Source): Promise<Extent> {
+async function extentOf({ world }: Source): Promise<Extent> {
   return extents.get(world) ?? extents.set(world, await fetchExtent(world));
 }
 

@@ -7,7 +7,7 @@ import { own } from '../graph/types';
 import { useEditor, viewedLink, type EditorState } from '../state/editor';
 import { usePreferences } from '../state/workspace';
 import { makeRaster, type Extent, type Raster } from '../view/raster';
-import { extentOf, fetchLayer, paintLayer, sourceOf, type Layer, type Source } from './layers';
+import { fetchLayer, paintLayer, sourceOf, type Layer, type Source } from './layers';
 import { Recent } from './recent';
 import { Refiner, type Job } from './refiner';
 
@@ -89,6 +89,7 @@ async function compose(
 }
 
 function jobFor(plan: Plan | undefined, isLatest: () => boolean): Job {
+  const { draft } = useEditor.getState();
   // Going back to something seen lately skips the coarse passes.
   const seen = plan?.sides.findLastIndex((side) => layers.get(`${side} ${plan.viewed.graph}`)) ?? 0;
   return async (pass, signal) => {
@@ -99,8 +100,10 @@ function jobFor(plan: Plan | undefined, isLatest: () => boolean): Job {
     try {
       const index = Math.max(0, seen) + pass;
       const picture = await compose(plan, plan.sides[index], signal);
-      signal.throwIfAborted();
-      const finest = Math.max(...(await extentOf(plan.viewed)).resolution);
+      if (signal.aborted || draft !== useEditor.getState().draft) {
+        return false;
+      }
+      const finest = Math.max(...picture.extent.resolution);
       const more = index + 1 < plan.sides.length && plan.sides[index] < finest;
       usePreview.setState({ picture, busy: more || !isLatest(), error: undefined });
       // For the benchmark's observer.

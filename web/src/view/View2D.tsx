@@ -1,5 +1,12 @@
 import { Circle, MapPin, Maximize, Spline, Square, Waves } from 'lucide-react';
-import { useEffect, useMemo, useRef, useState, type PointerEvent, type WheelEvent } from 'react';
+import {
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+  type PointerEvent,
+  type WheelEvent,
+} from 'react';
 import { drag, pointIn } from '../controls/dragging';
 import { IconButton } from '../controls/IconButton';
 import { clamp, formatNumber, roundStep, significant } from '../controls/numbers';
@@ -92,17 +99,20 @@ export function View2D() {
   const frame = useRef<HTMLDivElement>(null);
   const [size, setSize] = useState<Vec2>([1, 1]);
   const [view, setView] = useState(HOME);
+  // In pixels: the ground under a pointer at rest changes with the world, the zoom and the layout.
   const [cursor, setCursor] = useState<Vec2>();
   const picture = usePreview((state) => state.picture);
   const contours = usePreferences((state) => state.contours);
   const drawing = useWorkspace((state) => state.drawing);
   const extent = picture?.extent ?? EMPTY_WORLD;
   const map = useMemo(() => project(extent, size, view), [extent, size, view]);
-  useEffect(() => {
-    const observer = new ResizeObserver(([{ contentRect }]) =>
-      setSize([contentRect.width, contentRect.height]),
-    );
-    observer.observe(frame.current!);
+  useLayoutEffect(() => {
+    const element = frame.current!;
+    const measure = () => setSize([element.clientWidth, element.clientHeight]);
+    const observer = new ResizeObserver(measure);
+    // The observer's first report can come after the first click.
+    measure();
+    observer.observe(element);
     return () => observer.disconnect();
   }, []);
 
@@ -142,7 +152,7 @@ export function View2D() {
         onPointerDown={onPointerDown}
         onWheel={onWheel}
         onKeyDown={(event) => event.key === 'Enter' && addPoint([size[0] / 2, size[1] / 2])}
-        onPointerMove={(event) => setCursor(map.toMetres(pointIn(event.currentTarget, event)))}
+        onPointerMove={(event) => setCursor(pointIn(event.currentTarget, event))}
         onPointerLeave={() => setCursor(undefined)}
       >
         <Handles map={map} />
@@ -159,7 +169,7 @@ export function View2D() {
             Finish drawing
           </button>
         ) : (
-          picture && cursor && <Readout picture={picture} at={cursor} />
+          picture && cursor && <Readout picture={picture} at={map.toMetres(cursor)} />
         )}
         <div className="pill end">
           <IconButton

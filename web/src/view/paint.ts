@@ -145,8 +145,9 @@ export function paintShapes(
   return context.getImageData(0, 0, side, side);
 }
 
-export function toCanvas(image: ImageData): OffscreenCanvas {
-  const canvas = new OffscreenCanvas(image.width, image.height);
-  canvas.getContext('2d')!.putImageData(image, 0, 0);
+export function toCanvas(image: ImageData): HTMLCanvasElement {
+  const { width, height } = image;
+  const canvas = Object.assign(document.createElement('canvas'), { width, height });
+  canvas.getContext('2d', { willReadFrequently: true })!.putImageData(image, 0, 0);
   return canvas;
 }

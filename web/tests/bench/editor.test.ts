@@ -1,8 +1,11 @@
 /** Prints the editor's figures. TERRAIN_BENCH_GRAPH names a graph whose first parameter is moved. */
 import { readFileSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
 import { test } from 'vitest';
 import type { GraphNode } from '../../src/graph/types';
 import { centerOf, openFile, openGraph, pictureOf, setUpRig } from '../browser/harness';
+
+const MOUSE_PERIOD_MS = 8;
 
 const { visit } = setUpRig();
 
@@ -49,31 +52,44 @@ test('panning 200 nodes', async () => {
   for (let i = 0; i < 200; i++) {
     nodes[`n${i}`] = i % 20 === 0 ? { op: 'noise', seed: i } : { op: 'add', a: `@n${i - 1}`, b: 5 };
   }
-  const page = await visit();
+  const page = await visit({ mode: 'both' });
   await openGraph(page, {
     version: 1,
     world: { size: 4096, resolution: 64 },
     nodes,
     outputs: { height: '@n199' },
   });
-  await page.waitForFunction(
-    () => document.querySelectorAll('.card [data-state=ready]').length >= 200,
-    null,
-    { polling: 1000, timeout: 200_000 },
-  );
+  await page.waitForFunction(() => document.querySelectorAll('.card .ready').length >= 200, null, {
+    polling: 1000,
+    timeout: 200_000,
+  });
   const [x, y] = await centerOf(page.locator('.flow'));
-  await page.mouse.move(x - 480, y);
+  await page.mouse.move(x - 500, y);
   await page.mouse.down();
   const frames = await page.evaluateHandle(() => {
+    const { style } = document.querySelector<HTMLElement>('.react-flow__viewport')!;
     const stamps: number[] = [];
-    const tick = (time: number) => stamps.push(time) && requestAnimationFrame(tick);
+    let shown = style.transform;
+    const tick = (time: number) => {
+      if (style.transform !== shown) {
+        shown = style.transform;
+        stamps.push(time);
+      }
+      requestAnimationFrame(tick);
+    };
     requestAnimationFrame(tick);
     return stamps;
   });
-  await page.mouse.move(x - 100, y + 30, { steps: 100 });
+  // Like a real mouse, this one does not wait for the page.
+  const moves: Promise<void>[] = [];
+  for (let step = 0; step < 500; step++) {
+    moves.push(page.mouse.move(x - 300 - 200 * Math.cos(step / 40), y + 30 * Math.sin(step / 40)));
+    await setTimeout(MOUSE_PERIOD_MS);
+  }
+  await Promise.all(moves);
   const stamps = await frames.jsonValue();
   report(
-    'Frame while panning 200 nodes',
+    'Between frames that moved, panning 200 nodes',
     stamps.slice(1).map((time, i) => time - stamps[i]),
   );
 });

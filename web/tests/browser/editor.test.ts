@@ -130,7 +130,7 @@ test('the 3D view follows a slider worked by keyboard, with a clean console', as
 test('nodes are wired, inserted, bypassed and copied on the canvas', async () => {
   const page = await visit();
   await openGraph(page, hills);
-  await page.locator('.react-flow__edge').dblclick({ force: true });
+  await page.mouse.dblclick(...(await centerOf(page.locator('.react-flow__edge'))));
   await choose(page, 'multiply');
   expect((await saved(page)).nodes).toMatchObject({
     multiply: { a: '@hills' },
@@ -268,16 +268,18 @@ test('a dropped DEM becomes the world, and the map reads its heights', async () 
     transfer.items.add(new File([text], 'site.asc'));
     return transfer;
   }, grid);
+  // The pointer comes to rest before the heights, or the world's size, are known.
+  let release = () => {};
+  const rested = new Promise<void>((resolve) => (release = resolve));
+  await page.route('**/v1/render*', (route) => rested.then(() => route.continue()));
   await page.dispatchEvent('main', 'drop', { dataTransfer });
-  await pictureOf(page);
   const [x, y] = await centerOf(page.getByRole('group', { name: 'Map' }));
-  for (const [dx, dy, height] of [
-    [0, 0, '22.25 m'],
-    [120, -120, '13 m'],
-  ] as const) {
-    await page.mouse.move(x + dx, y + dy);
-    await expect.poll(() => page.locator('.readout b').textContent()).toBe(height);
-  }
+  await page.mouse.move(x + 120, y - 120);
+  release();
+  const height = () => page.locator('.readout b').allTextContents();
+  await expect.poll(height).toEqual(['13 m']);
+  await page.mouse.move(x, y);
+  await expect.poll(height).toEqual(['22.25 m']);
 });
 
 test('it asks for the token, and keeps working while the daemon is away', async () => {

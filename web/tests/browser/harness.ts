@@ -104,7 +104,10 @@ export function setUpRig() {
     });
     page.on(
       'request',
-      (request) => !request.url().includes(url) && errors.push(`left the daemon: ${request.url()}`),
+      (request) =>
+        !request.url().includes(url) &&
+        !request.url().startsWith('data:') &&
+        errors.push(`left the daemon: ${request.url()}`),
     );
     await page.goto(url);
     return page;
@@ -160,10 +163,20 @@ export async function saved(page: Page): Promise<Graph> {
   return JSON.parse(String(await downloadBy(page, 'Save')));
 }
 
+/** Raw mouse moves wait for nothing, so this waits until the target has been laid out and is still. */
 export async function centerOf(target: Locator): Promise<[number, number]> {
-  await target.waitFor({ state: 'attached' });
-  const { x, y, width, height } = (await target.boundingBox())!;
-  return [x + width / 2, y + height / 2];
+  return target.evaluate(async (element) => {
+    for (let before = '', stillFrames = 0; ;) {
+      await new Promise(requestAnimationFrame);
+      const { x, y, width, height } = element.getBoundingClientRect();
+      const center: [number, number] = [x + width / 2, y + height / 2];
+      stillFrames = center.join() === before ? stillFrames + 1 : 0;
+      before = center.join();
+      if (stillFrames === 2) {
+        return center;
+      }
+    }
+  });
 }
 
 export async function dragTo(page: Page, from: Locator, [x, y]: [number, number]): Promise<void> {

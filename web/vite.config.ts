@@ -27,7 +27,8 @@ export default defineConfig({
     },
   },
   test: {
-    testTimeout: 90_000,
+    // Each wait has a limit of its own, whose error says what was waited for.
+    testTimeout: 300_000,
     hookTimeout: 90_000,
     fileParallelism: false,
     expect: { poll: { timeout: 45_000 } },

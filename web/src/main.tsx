@@ -3,7 +3,7 @@ import { createRoot } from 'react-dom/client';
 import { messageOf } from './api/client';
 import { fetchCatalogue } from './api/routes';
 import { App } from './App';
-import { takeFile } from './files/transfer';
+import { takeFiles } from './files/transfer';
 import { startPreview } from './live/preview';
 import { startChecking } from './live/problems';
 import { startSettling } from './live/settled';
@@ -20,9 +20,7 @@ async function onDrop(event: DragEvent): Promise<void> {
   const files = [...(event.dataTransfer?.files ?? [])];
   if (files.length > 0) {
     event.preventDefault();
-  }
-  for (const file of files) {
-    await takeFile(file);
+    await takeFiles(files);
   }
 }
 
@@ -34,7 +32,7 @@ async function start(): Promise<void> {
   startChecking();
   // One drag, or one stay in a field, is one step of undo.
   addEventListener('pointerdown', endGesture, true);
-  addEventListener('focusin', endGesture);
+  addEventListener('focusin', ({ target }) => target instanceof SVGSVGElement || endGesture());
   addEventListener('dragover', (event) => event.preventDefault());
   addEventListener('drop', onDrop);
 }

@@ -1,15 +1,8 @@
 import { useEffect } from 'react';
 import { Dialog } from './controls/Dialog';
-import { openFromDisk, saveToDisk } from './files/transfer';
+import { openFromDisk, openSubgraph, saveToDisk } from './files/transfer';
 import { formatGraph, parseGraph } from './graph/text';
-import {
-  bypassSelection,
-  copySelection,
-  deleteSelection,
-  openSubgraph,
-  paste,
-  reseed,
-} from './state/actions';
+import { bypassSelection, copySelection, deleteSelection, paste, reseed } from './state/actions';
 import { goTo, redo, select, togglePin, undo, useEditor } from './state/editor';
 import { notify, usePreferences, useWorkspace } from './state/workspace';
 
@@ -46,8 +39,9 @@ export function useShortcuts(bindings: Record<string, () => void>): void {
 
 function stepOut(): void {
   const { selection, path } = useEditor.getState();
-  if (useWorkspace.getState().drawing) {
-    useWorkspace.setState({ drawing: false });
+  const { drawing, shape } = useWorkspace.getState();
+  if (drawing || shape) {
+    useWorkspace.setState({ drawing: false, shape: undefined });
   } else if (selection.length > 0 || path.length === 0) {
     select([]);
   } else {

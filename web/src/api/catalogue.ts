@@ -1,5 +1,5 @@
 /** The operators that the daemon offers. Everything the editor knows of them comes from here. */
-import type { Body, Graph } from '../graph/types';
+import type { Body, Graph, GraphNode } from '../graph/types';
 
 export type LinkType = 'field' | 'colors' | 'shapes';
 
@@ -44,6 +44,20 @@ export interface Port {
   min?: number;
   max?: number;
   help?: string;
+  /** For a subgraph's port: whether what it hands on may be terrain. */
+  terrain?: boolean;
+}
+
+/** Where the editor found a subgraph or landform. */
+export interface Definition {
+  /** The names that lead to it through `subgraphs`, from the graph inwards. */
+  home: string[];
+  /** The file that holds it, if the graph does not. */
+  file?: string;
+  /** A name that no built-in operator has; absent for a landform. */
+  alias?: string;
+  /** Describes the nodes inside it. */
+  describe: (node: GraphNode) => Operator;
 }
 
 export interface Operator {
@@ -56,6 +70,7 @@ export interface Operator {
   sample?: Graph;
   /** What a landform or subgraph is made of. */
   source?: Body;
+  definition?: Definition;
 }
 
 export type Catalogue = Map<string, Operator>;

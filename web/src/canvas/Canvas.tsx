@@ -9,11 +9,11 @@ import {
   type OnNodesChange,
 } from '@xyflow/react';
 import { useEffect, useRef, useState, type KeyboardEvent, type MouseEvent } from 'react';
+import { openSubgraph } from '../files/transfer';
 import { canConnect, feed, insertOnWire, moveNode, rewire } from '../graph/edits';
 import { NODE_WIDTH } from '../graph/layout';
 import { upstream, wiresOf } from '../graph/links';
 import type { Vec2 } from '../graph/types';
-import { openSubgraph } from '../state/actions';
 import { edit, select, useEditor } from '../state/editor';
 import { useWorkspace } from '../state/workspace';
 import { linkFrom, toCards, toEdges, type Card } from './flow';
@@ -79,10 +79,10 @@ function useElements() {
   useEffect(
     () =>
       useEditor.subscribe((state, before) => {
-        if (state.body !== before.body || state.selection !== before.selection) {
+        if (state.levels !== before.levels || state.selection !== before.selection) {
           setCards((old) => toCards(state.body, state.describe, state.selection, old));
         }
-        if (state.body !== before.body) {
+        if (state.levels !== before.levels) {
           const next = toEdges(state.body, state.describe);
           setEdges((old) => (JSON.stringify(old) === JSON.stringify(next) ? old : next));
         }

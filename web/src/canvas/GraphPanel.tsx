@@ -3,16 +3,17 @@ import { Braces, ChevronRight, Maximize, Network, Plus } from 'lucide-react';
 import { Fragment } from 'react';
 import { IconButton } from '../controls/IconButton';
 import { TextView } from '../files/TextView';
-import { own } from '../graph/types';
 import { useShortcuts } from '../shortcuts';
 import { arrangeNodes } from '../state/actions';
-import { goTo, openedOperator, useEditor } from '../state/editor';
+import { goTo, useEditor } from '../state/editor';
 import { useWorkspace } from '../state/workspace';
 import { Canvas, FIT } from './Canvas';
 
 function Breadcrumbs() {
   const path = useEditor((state) => state.path);
-  const isBuiltIn = useEditor((state) => !own(state.graph.subgraphs, openedOperator(state) ?? ''));
+  const borrowed = useEditor(({ levels }) =>
+    levels.findLast(({ file, alias, instance }) => instance && (file || !alias)),
+  );
   if (path.length === 0) {
     return null;
   }
@@ -30,7 +31,11 @@ function Breadcrumbs() {
           </button>
         </Fragment>
       ))}
-      {isBuiltIn && <span className="quiet">Built in: an edit copies it into this graph.</span>}
+      {borrowed && (
+        <span className="quiet">
+          {borrowed.file ? `From ${borrowed.file}` : 'Built in'}: an edit copies it into this graph.
+        </span>
+      )}
     </nav>
   );
 }

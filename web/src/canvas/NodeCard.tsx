@@ -15,7 +15,7 @@ import type { Card } from './flow';
 const NodeThumbnail = memo(function NodeThumbnail({ name }: { name: string }) {
   const scope = useSettled();
   const source = useMemo(
-    () => own(scope.body.nodes, name) && sourceOf(scope, { node: name }),
+    () => own(scope.levels.at(-1)!.body.nodes, name) && sourceOf(scope, { node: name }),
     [scope, name],
   );
   return <Thumbnail source={source} />;
@@ -50,7 +50,7 @@ export const NodeCard = memo(function NodeCard({
       <header>
         <b>{id}</b>
         {!id.startsWith(node.op) && <span>{node.op}</span>}
-        {operator.source && <Layers size={12} aria-label="Subgraph" />}
+        {operator.definition && <Layers size={12} aria-label="Subgraph" />}
         {pinned && <Pin size={12} aria-label="Pinned" />}
         {problem && <TriangleAlert size={13} aria-label="Has a problem" />}
       </header>

@@ -8,10 +8,11 @@ import { canConnect, rewire } from '../graph/edits';
 import { formatLink } from '../graph/links';
 import { title } from '../graph/names';
 import { inputFor, isMainInput, linkedPort } from '../graph/operators';
+import { visibleSubgraphs } from '../graph/scopes';
 import type { Reader } from '../graph/types';
 import { Thumbnail } from '../live/Thumbnail';
 import { placeOperator, typeTakenBy } from '../state/actions';
-import { edit, openedOperator, useEditor, type EditorState } from '../state/editor';
+import { edit, useEditor, type EditorState } from '../state/editor';
 import { useWorkspace, type Placement } from '../state/workspace';
 import { sampleSource, searchOperators } from './search';
 
@@ -19,11 +20,11 @@ function close(): void {
   useWorkspace.setState({ palette: undefined });
 }
 
-function operatorsOf(state: EditorState): Operator[] {
-  const names = new Set([...Object.keys(state.graph.subgraphs ?? {}), ...state.catalogue.keys()]);
-  return [...names]
-    .filter((op) => op !== openedOperator(state))
-    .map((op) => state.describe({ op }));
+function operatorsOf({ levels, catalogue, describe }: EditorState): Operator[] {
+  const names = new Set([...Object.keys(visibleSubgraphs(levels)), ...catalogue.keys()]);
+  // A subgraph cannot use itself.
+  const isOpen = ({ source }: Operator) => levels.some(({ body }) => body === source);
+  return [...names].map((op) => describe({ op })).filter((operator) => !isOpen(operator));
 }
 
 /** With no place asked for, a node that needs an input continues from the selected one. */
@@ -38,8 +39,7 @@ function afterSelection(
 }
 
 const Sample = memo(function Sample({ operator }: { operator: Operator }) {
-  const { catalogue, graph } = useEditor.getState();
-  return <Thumbnail source={sampleSource(operator, catalogue, graph.subgraphs)} side={96} />;
+  return <Thumbnail source={sampleSource(operator, useEditor.getState())} side={96} />;
 });
 
 const MOST_EXISTING = 12;

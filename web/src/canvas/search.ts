@@ -1,7 +1,9 @@
-import type { Catalogue, LinkType, Operator, SettingType } from '../api/catalogue';
-import { describer, inputFor, isMainInput } from '../graph/operators';
+import type { LinkType, Operator, SettingType } from '../api/catalogue';
+import { inputFor, isMainInput } from '../graph/operators';
+import { describer, levelsAlong } from '../graph/scopes';
 import type { Graph } from '../graph/types';
 import { sourceOf, type Source } from '../live/layers';
+import type { EditorState } from '../state/editor';
 
 // Roughly the order of work. Families that are not named here come last.
 const FAMILY_ORDER = [
@@ -61,8 +63,7 @@ export function searchOperators(
 /** A graph that shows an operator off: its own sample, or else noise in each required field. */
 export function sampleSource(
   operator: Operator,
-  catalogue: Catalogue,
-  subgraphs: Graph['subgraphs'],
+  { catalogue, describe, attachments }: EditorState,
 ): Source | undefined {
   const required = operator.settings.filter((setting) => setting.required);
   if (!operator.sample && required.some(({ type }) => type !== 'field')) {
@@ -78,12 +79,9 @@ export function sampleSource(
   const graph: Graph = {
     version: 1,
     world: { size: 4096, resolution: 128 },
-    subgraphs,
     nodes,
     ...operator.sample,
   };
-  return sourceOf(
-    { graph, body: graph, path: [], describe: describer(catalogue, subgraphs) },
-    { node: 'sample' },
-  );
+  const levels = levelsAlong(graph, [], operator.sample ? describer(catalogue, graph) : describe);
+  return sourceOf({ levels, attachments }, { node: 'sample' });
 }

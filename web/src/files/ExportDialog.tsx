@@ -5,10 +5,11 @@ import { cancelJob, followJob, isRunning, startJob, type Job } from '../api/rout
 import { Dialog } from '../controls/Dialog';
 import { IconButton } from '../controls/IconButton';
 import { formatNumber } from '../controls/numbers';
+import { filesOf } from '../graph/attachments';
 import { outputLink } from '../graph/links';
 import { linkedPort } from '../graph/operators';
 import { own } from '../graph/types';
-import { useEditor } from '../state/editor';
+import { sendable, useEditor } from '../state/editor';
 import { notify } from '../state/workspace';
 import {
   curlCommand,
@@ -112,8 +113,7 @@ function useExport() {
   const events = run.job?.events;
   useEffect(() => (events ? followJob(events, report) : undefined), [events]);
   const start = (choice: ExportChoice) => {
-    const { graph, name } = useEditor.getState();
-    const file = exportName(name, choice);
+    const file = exportName(useEditor.getState().name, choice);
     const explain = (error: unknown) =>
       error instanceof Refusal
         ? error.problems
@@ -121,7 +121,7 @@ function useExport() {
             .join('\n')
         : messageOf(error);
     setRun({ file });
-    startJob(JSON.stringify(graph), exportQuery(choice)).then(
+    startJob(sendable(), exportQuery(choice)).then(
       (job) => setRun({ job, file }),
       (error) => setRun({ file, error: explain(error) }),
     );
@@ -132,7 +132,9 @@ function useExport() {
 }
 
 export function ExportDialog({ onClose }: { onClose: () => void }) {
-  const { graph, name, describe } = useEditor();
+  const { graph, name, levels, attachments } = useEditor();
+  const [{ describe }] = levels;
+  const files = filesOf(graph, attachments);
   const outputs = Object.keys(graph.outputs ?? {});
   const [form, setForm] = useState({
     preset: '',
@@ -235,10 +237,10 @@ export function ExportDialog({ onClose }: { onClose: () => void }) {
         <h3>The same from a terminal, once the graph is saved</h3>
         <Command label="terrainc" text={terraincCommand(name, choice)} />
         <Command label="curl" text={curlCommand(name, choice, location.href, token() !== null)} />
-        {JSON.stringify(graph).includes('"asset:') && (
+        {files.length > 0 && (
           <p className="warning">
-            Only this daemon has the uploaded files. For terrainc, replace each "asset:" name with a
-            path.
+            These commands also read {files.join(', ')}: terrainc beside the saved graph, and
+            terraind under its --files.
           </p>
         )}
         {outputs.length === 0 && (

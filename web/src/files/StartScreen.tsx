@@ -3,9 +3,11 @@ import { useEffect, useState } from 'react';
 import { messageOf } from '../api/client';
 import { fetchExamples, type Example } from '../api/routes';
 import { IconButton } from '../controls/IconButton';
+import type { Attachments } from '../graph/attachments';
 import { mainOutput } from '../graph/links';
 import { title } from '../graph/names';
-import { colorOutput, describer } from '../graph/operators';
+import { colorOutput } from '../graph/operators';
+import { describer, levelsAlong } from '../graph/scopes';
 import { emptyGraph, own, type Graph } from '../graph/types';
 import { sourceOf } from '../live/layers';
 import { Thumbnail } from '../live/Thumbnail';
@@ -15,10 +17,19 @@ import { notify } from '../state/workspace';
 import icon from '../styles/icon.svg';
 import { openFromDisk } from './transfer';
 
-function GraphPicture({ graph, side }: { graph: Graph; side: number }) {
+function GraphPicture({
+  graph,
+  attachments = {},
+  side,
+}: {
+  graph: Graph;
+  attachments?: Attachments;
+  side: number;
+}) {
   const describe = describer(
     useEditor((state) => state.catalogue),
-    graph.subgraphs,
+    graph,
+    attachments,
   );
   const link = colorOutput(graph, describe) ?? mainOutput(graph);
   return (
@@ -27,7 +38,7 @@ function GraphPicture({ graph, side }: { graph: Graph; side: number }) {
       source={
         link &&
         own(graph.nodes, link.node) &&
-        sourceOf({ graph, body: graph, path: [], describe }, link)
+        sourceOf({ levels: levelsAlong(graph, [], describe), attachments }, link)
       }
     />
   );
@@ -49,7 +60,7 @@ function Drafts() {
           {drafts.map((draft) => (
             <li key={draft.id}>
               <a href={`#${draft.id}`}>
-                <GraphPicture graph={draft.graph} side={96} />
+                <GraphPicture graph={draft.graph} attachments={draft.attachments} side={96} />
                 <span>
                   <b>{draft.name}</b>
                   <time>

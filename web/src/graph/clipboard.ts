@@ -9,18 +9,18 @@ function pick<T>(table: Record<string, T> | undefined, names: Iterable<string>) 
   return Object.fromEntries(known.map((name) => [name, table![name]]));
 }
 
-export function copyNodes(graph: Graph, body: Body, names: string[]): Graph {
+export function copyNodes(subgraphs: Body['subgraphs'], body: Body, names: string[]): Graph {
   const nodes = pick(body.nodes, names);
   const settings = Object.values(nodes).flatMap((node) => settingsOf(node).map(([, v]) => v));
   const ops = new Set(Object.values(nodes).map((node) => node.op));
   for (const op of ops) {
-    const subgraph = own(graph.subgraphs, op);
+    const subgraph = own(subgraphs, op);
     if (isObject(subgraph)) {
       Object.values((subgraph as Body).nodes ?? {}).forEach((node) => ops.add(node.op));
     }
   }
   const params = pick(body.params, paramsReadBy(settings));
-  return { version: 1, params, subgraphs: pick(graph.subgraphs, ops), nodes };
+  return { version: 1, params, subgraphs: pick(subgraphs, ops), nodes };
 }
 
 /** Adds a copy's nodes at `positions`, with what they need. Returns their new names. */

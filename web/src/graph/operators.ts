@@ -1,13 +1,10 @@
-/** What each node can be set to and gives, from the catalogue or from a subgraph's definition. */
-import type { Catalogue, LinkType, Operator, Port, Setting, SettingType } from '../api/catalogue';
-import { outputLink, parseLink, settingsOf, type Link } from './links';
+/** What each node can be set to and gives. */
+import type { LinkType, Operator, Port, Setting, SettingType } from '../api/catalogue';
+import { outputLink, parseLink, type Link } from './links';
 import { paramDetails } from './params';
-import { isObject, isVec2, own, type Body, type Graph, type GraphNode } from './types';
+import { isObject, isVec2, own, type Body, type GraphNode } from './types';
 
 export type Describe = (node: GraphNode) => Operator;
-
-const PLAIN_PORT: Port = { name: 'output', type: 'field' };
-const SEED: Setting = { name: 'seed', type: 'seed', help: 'Picks another random pattern.' };
 
 export function isLinkType(type: SettingType): type is LinkType {
   return type === 'field' || type === 'colors' || type === 'shapes';
@@ -48,7 +45,7 @@ export function colorOutput(body: Body, describe: Describe): Link | undefined {
     .find((link) => linkedPort(body, link, describe)?.type === 'colors');
 }
 
-function typeOfValue(value: unknown): SettingType {
+export function typeOfValue(value: unknown): SettingType {
   if (typeof value === 'number') {
     return 'number';
   }
@@ -83,60 +80,34 @@ export function describeParam(body: Body, name: string, describe: Describe): Set
   };
 }
 
-function describeSubgraph(name: string, body: Body, describe: Describe): Operator {
-  const settings = Object.keys(body.params ?? {}).map((key) => describeParam(body, key, describe));
-  const ports = Object.entries(body.outputs ?? {}).map(([key, output]) => ({
-    ...(linkedPort(body, outputLink(output), describe) ?? PLAIN_PORT),
-    name: key,
-  }));
-  // The first port is the output called "output", else "height".
-  const rank = (port: Port) => ['height', 'output'].indexOf(port.name);
-  ports.sort((a, b) => rank(b) - rank(a));
-  return {
-    name,
-    family: 'subgraphs',
-    summary: body.note ?? 'A subgraph of this graph.',
-    settings: own(body.params, 'seed') === undefined ? [...settings, SEED] : settings,
-    ports: ports.length > 0 ? ports : [PLAIN_PORT],
-    source: body,
-  };
-}
-
-/** Keeps a node whose operator is unknown, or lies in another file, visible and editable. */
-function describeUnknown(node: GraphNode): Operator {
-  const settings = settingsOf(node).map(([name, value]) => ({ name, type: typeOfValue(value) }));
-  return { name: node.op, family: 'unknown', summary: '', settings, ports: [PLAIN_PORT] };
-}
-
-export function describer(catalogue: Catalogue, subgraphs: Graph['subgraphs']): Describe {
-  const described = new Map<string, Operator>();
-  const describe: Describe = (node) => {
-    const body = own(subgraphs, node.op);
-    if (!isObject(body)) {
-      return (body === undefined ? catalogue.get(node.op) : undefined) ?? describeUnknown(node);
-    }
-    if (!described.has(node.op)) {
-      // The stand-in ends the recursion of a subgraph that uses itself.
-      described.set(node.op, describeUnknown(node));
-      described.set(node.op, describeSubgraph(node.op, body, describe));
-    }
-    return described.get(node.op)!;
-  };
-  return describe;
-}
-
-function isDistance(operator: Operator, port: Port): boolean {
-  return operator.family === 'sdf' && !/height/i.test(port.help ?? '');
-}
-
 /** Whether a port may give terrain, as opposed to a mask, a distance or a measurement. */
-export function isHeightPort(operator: Operator, port: Port): boolean {
-  const inMetres =
-    port.type === 'field' && port.max === undefined && (!port.unit || port.unit === 'm');
-  return inMetres && port === operator.ports[0] && !isDistance(operator, port);
+export function isHeightPort({ family, ports }: Operator, port: Port): boolean {
+  if (port.terrain !== undefined) {
+    return port.terrain;
+  }
+  if (
+    port.type !== 'field' ||
+    port.max !== undefined ||
+    (port !== ports[0] && family !== 'noise')
+  ) {
+    return false;
+  }
+  switch (family) {
+    // These state metres for the ground; their other results, such as wetness, have other units.
+    case 'erosion':
+    case 'hydrology':
+      return port.unit === 'm';
+    // A filter that reshapes its input states no unit; one that measures it, such as relief, does.
+    case 'filters':
+      return !port.unit;
+    case 'sdf':
+      return /height/i.test(port.help ?? '');
+    default:
+      return !port.unit || port.unit === 'm';
+  }
 }
 
-/** As isHeightPort, but looking through operators that only move their input about. */
+/** As isHeightPort, but a blurred or warped measurement is still a measurement. */
 export function givesHeight(body: Body, link: Link, describe: Describe): boolean {
   const seen = new Set<GraphNode>();
   for (
@@ -145,9 +116,10 @@ export function givesHeight(body: Body, link: Link, describe: Describe): boolean
     node = own(body.nodes, link.node)
   ) {
     const operator = describe(node);
-    const input = operator.family === 'space' ? parseLink(node.input) : undefined;
-    if (!input) {
-      return isHeightPort(operator, portOf(operator, link.port));
+    const mayBe = isHeightPort(operator, portOf(operator, link.port));
+    const input = ['space', 'filters'].includes(operator.family) && parseLink(node.input);
+    if (!mayBe || !input) {
+      return mayBe;
     }
     seen.add(node);
     link = input;

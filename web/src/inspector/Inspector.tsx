@@ -1,10 +1,31 @@
-import { CircleSlash, Copy, Trash2, TriangleAlert } from 'lucide-react';
+import { CircleSlash, Copy, FolderOpen, Trash2, TriangleAlert } from 'lucide-react';
 import { IconButton } from '../controls/IconButton';
+import { askForFile } from '../files/transfer';
+import { filesOf } from '../graph/attachments';
+import { own } from '../graph/types';
 import { placeOfProblem, useProblems } from '../live/problems';
 import { bypassSelection, copySelection, deleteSelection, paste } from '../state/actions';
 import { select, useEditor } from '../state/editor';
 import { GraphInspector } from './GraphInspector';
 import { NodeInspector } from './NodeInspector';
+
+/** The files that the graph names and that were not handed over. */
+function MissingFiles() {
+  const { graph, attachments } = useEditor();
+  return filesOf(graph, attachments)
+    .filter((name) => !own(attachments, name))
+    .map((name) => (
+      <li key={name}>
+        <IconButton
+          icon={FolderOpen}
+          label={`Choose ${name}`}
+          showLabel
+          className="accent"
+          onClick={() => askForFile(name)}
+        />
+      </li>
+    ));
+}
 
 function Problems() {
   const { problems, warnings } = useProblems();
@@ -13,6 +34,7 @@ function Problems() {
   }
   return (
     <ul className="problems" aria-label="Problems">
+      {problems.length > 0 && <MissingFiles />}
       {problems.map((problem, index) => {
         const [section, name] = placeOfProblem(problem) ?? [];
         return (

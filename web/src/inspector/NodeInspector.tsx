@@ -2,13 +2,14 @@ import { CircleSlash, Flag, FolderOpen, Link2, Pin, Trash2, Variable } from 'luc
 import type { Operator, Setting } from '../api/catalogue';
 import { IconButton } from '../controls/IconButton';
 import { TextField } from '../controls/TextField';
+import { openSubgraph } from '../files/transfer';
 import { bypassedReaders, passThrough, renameNode, rewire } from '../graph/edits';
 import { hasSigil, outputLink, parseLink, settingsOf } from '../graph/links';
 import { freeName, nameProblem, title } from '../graph/names';
 import { isHeightPort, isLinkType, portOf } from '../graph/operators';
 import { exposeSetting, paramDetails, setParam } from '../graph/params';
 import { own, type GraphNode } from '../graph/types';
-import { bypassSelection, deleteSelection, openSubgraph } from '../state/actions';
+import { bypassSelection, deleteSelection } from '../state/actions';
 import { edit, select, togglePin, useEditor } from '../state/editor';
 import { useWorkspace } from '../state/workspace';
 import { assign, NoteField, SettingRow } from './SettingRow';
@@ -132,6 +133,7 @@ export function NodeInspector({ name, node }: NodeProps) {
   const describe = useEditor((state) => state.describe);
   const pinned = useEditor((state) => state.pinned?.node === name);
   const operator = describe(node);
+  const file = operator.definition?.file;
   const bypassed = Boolean(bypassedReaders(node));
   const strays = settingsOf(node)
     .filter(([key]) => !operator.settings.some((setting) => setting.name === key))
@@ -146,7 +148,7 @@ export function NodeInspector({ name, node }: NodeProps) {
             value={name}
             onCommit={(text) => rename(name, text)}
           />
-          {operator.source && (
+          {operator.definition && (
             <IconButton
               icon={FolderOpen}
               label="Open subgraph"
@@ -178,7 +180,10 @@ export function NodeInspector({ name, node }: NodeProps) {
         </div>
         <p className="summary">
           <b>{title(operator.name)}.</b>{' '}
-          {operator.summary || 'The daemon does not list this operator.'}
+          {operator.summary ||
+            (file
+              ? `Open it to hand over ${file} and see all its settings.`
+              : 'The daemon does not list this operator.')}
         </p>
       </section>
       <section aria-label="Settings">

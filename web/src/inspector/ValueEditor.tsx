@@ -5,8 +5,8 @@ import { messageOf } from '../api/client';
 import { IconButton } from '../controls/IconButton';
 import { NumberField, Slider } from '../controls/NumberField';
 import { TextField } from '../controls/TextField';
-import { chooseFile, upload } from '../files/transfer';
-import { escapeSigil, hasSigil } from '../graph/links';
+import { askForFile } from '../files/transfer';
+import { hasSigil } from '../graph/links';
 import { title } from '../graph/names';
 import { isVec2 } from '../graph/types';
 import { newSeed } from '../state/actions';
@@ -50,6 +50,10 @@ function PairEditor({ label, setting, value, onChange }: ValueProps) {
   const pair: unknown[] = Array.isArray(shown) ? shown : [shown, shown];
   const parts = setting.type === 'range' ? ['low', 'high'] : ['x', 'y'];
   const change = (index: number, part: unknown) => {
+    // A square stays square until its second side is changed.
+    if (setting.type === 'pair' && index === 0 && pair[0] === pair[1]) {
+      return onChange(part);
+    }
     const other =
       pair[1 - index] ??
       (setting.type === 'range' && typeof part === 'number'
@@ -92,10 +96,9 @@ function JsonEditor({ label, value, onChange }: ValueProps) {
 
 function TextEditor({ label, setting, value, onChange }: ValueProps) {
   const pick = async () => {
-    const file = await chooseFile();
-    const asset = file && (await upload(file));
-    if (asset) {
-      onChange(escapeSigil(asset));
+    const name = await askForFile();
+    if (name) {
+      onChange(name);
     }
   };
   return (
@@ -106,7 +109,7 @@ function TextEditor({ label, setting, value, onChange }: ValueProps) {
         value={String(value ?? setting.default ?? '')}
         onCommit={(text) => onChange(text || undefined)}
       />
-      {setting.type === 'file' && <IconButton icon={Upload} label="Upload a file" onClick={pick} />}
+      {setting.type === 'file' && <IconButton icon={Upload} label="Choose a file" onClick={pick} />}
     </>
   );
 }

@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState } from 'react';
 import { until } from '../api/client';
 import { toCanvas } from '../view/paint';
-import { fetchLayer, paintLayer, type Source } from './layers';
+import { fetchLayer, keyOf, paintLayer, type Source } from './layers';
 import { usePreview } from './preview';
 import { Recent } from './recent';
 
@@ -15,7 +15,7 @@ function enqueue(
   signal: AbortSignal,
   show: (picture: string | null) => void,
 ) {
-  const key = `${side} ${source.graph}`;
+  const key = keyOf(source, side);
   const known = pictures.get(key);
   if (known !== undefined) {
     show(known);

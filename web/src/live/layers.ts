@@ -1,19 +1,18 @@
 /** Fetches what one link gives, whatever its type. */
 import { fetchExtent, renderColors, renderField, renderShapes } from '../api/routes';
 import type { LinkType } from '../api/catalogue';
+import { withUploads, type Attachments } from '../graph/attachments';
 import { extract, extractWorld } from '../graph/extract';
 import type { Link } from '../graph/links';
-import { givesHeight, portOf, type Describe } from '../graph/operators';
-import type { Body, Graph } from '../graph/types';
+import { givesHeight, portOf } from '../graph/operators';
+import type { Level } from '../graph/scopes';
 import { paintRelief, paintShapes, paintValues, type Shapes } from '../view/paint';
 import { fitResolution, type Extent, type Raster } from '../view/raster';
 import { Recent } from './recent';
 
 export interface Scope {
-  graph: Graph;
-  path: string[];
-  body: Body;
-  describe: Describe;
+  levels: Level[];
+  attachments: Attachments;
 }
 
 /** Equal sources give equal layers. */
@@ -21,7 +20,8 @@ export interface Source {
   graph: string;
   world: string;
   type: LinkType;
-  mayBeHeight: boolean;
+  /** Whether a field is terrain; absent if its values must tell. */
+  raised?: boolean;
   unit: string;
 }
 
@@ -31,19 +31,29 @@ export type Layer = { extent: Extent } & (
   | { kind: 'shapes'; shapes: Shapes }
 );
 
-// A field that spans no more than this is taken for a mask, though its port does not say so.
+// A field that spans no more than this is taken for a mask, unless the world is as small as a yard.
 const WIDEST_MASK = 2;
+const SMALLEST_LANDSCAPE = 200;
 
-export function sourceOf({ graph, path, body, describe }: Scope, link: Link): Source {
-  const operator = describe(body.nodes![link.node]);
-  const port = portOf(operator, link.port);
+export function sourceOf({ levels, attachments }: Scope, link: Link): Source {
+  const { body, describe } = levels.at(-1)!;
+  const port = portOf(describe(body.nodes![link.node]), link.port);
   return {
-    graph: JSON.stringify(extract(graph, path, link, describe)),
-    world: JSON.stringify(extractWorld(graph, describe)),
+    graph: JSON.stringify(withUploads(extract(levels, link), attachments)),
+    world: JSON.stringify(withUploads(extractWorld(levels[0]), attachments)),
     type: port.type,
-    mayBeHeight: givesHeight(body, link, describe),
+    raised: givesHeight(body, link, describe) ? undefined : false,
     unit: port.unit ?? '',
   };
+}
+
+export function keyOf({ graph, raised }: Source, side: number): string {
+  return `${side} ${raised} ${graph}`;
+}
+
+function looksLikeMask({ min, max }: Raster, { size }: Extent): boolean {
+  const isNarrow = max > min && max - min <= WIDEST_MASK && Math.abs(max) <= WIDEST_MASK;
+  return isNarrow && Math.max(...size) > SMALLEST_LANDSCAPE;
 }
 
 const extents = new Recent<Extent>(32);
@@ -66,9 +76,7 @@ export async function fetchLayer(
     return { kind: 'shapes', extent, shapes: await renderShapes(source.graph, size, signal) };
   }
   const raster = await renderField(source.graph, size, signal);
-  const span = raster.max - raster.min;
-  const isMask = span > 0 && span <= WIDEST_MASK && Math.abs(raster.max) <= WIDEST_MASK;
-  return source.mayBeHeight && !isMask
+  return (source.raised ?? !looksLikeMask(raster, extent))
     ? { kind: 'height', extent, raster, unit: 'm' }
     : { kind: 'values', extent, raster, unit: source.unit };
 }

@@ -1,13 +1,13 @@
 /** Keeps the views' picture in step with the graph. */
 import { create } from 'zustand';
 import { messageOf } from '../api/client';
-import { mainOutput, type Link } from '../graph/links';
-import { colorOutput } from '../graph/operators';
+import { formatLink, mainOutput, upstream, type Link } from '../graph/links';
+import { colorOutput, givesHeight } from '../graph/operators';
 import { own } from '../graph/types';
 import { useEditor, viewedLink, type EditorState } from '../state/editor';
 import { usePreferences } from '../state/workspace';
 import { makeRaster, type Extent, type Raster } from '../view/raster';
-import { fetchLayer, paintLayer, sourceOf, type Layer, type Source } from './layers';
+import { fetchLayer, keyOf, paintLayer, sourceOf, type Layer, type Source } from './layers';
 import { Recent } from './recent';
 import { Refiner, type Job } from './refiner';
 
@@ -41,7 +41,7 @@ const MIDDLE_SIDE = 384;
 const FLAT = makeRaster(2, 2, new Float32Array(4));
 
 function planFor(state: EditorState, detail: number): Plan | undefined {
-  const { body, describe } = state;
+  const { body, describe, shown } = state;
   const link = viewedLink(state);
   if (!link) {
     return undefined;
@@ -49,9 +49,15 @@ function planFor(state: EditorState, detail: number): Plan | undefined {
   const source = (of?: Link) => (of && own(body.nodes, of.node) ? sourceOf(state, of) : undefined);
   const main = mainOutput(body);
   const isMain = main?.node === link.node && main.port === link.port;
+  // The main output, unless that is missing or is no terrain; then the nearest terrain upstream.
+  const ground = [main, ...[...upstream(body, [link.node])].map((node) => ({ node }))].find(
+    (other) =>
+      other && formatLink(other) !== formatLink(link) && givesHeight(body, other, describe),
+  );
+  const viewed = sourceOf(state, link);
   return {
-    viewed: sourceOf(state, link),
-    ground: isMain ? undefined : source(main),
+    viewed: shown?.link === formatLink(link) ? { ...viewed, raised: shown.raised } : viewed,
+    ground: source(ground),
     colors: isMain ? source(colorOutput(body, describe)) : undefined,
     sides: [...[COARSE_SIDE, MIDDLE_SIDE].filter((side) => side < detail), detail],
   };
@@ -60,7 +66,7 @@ function planFor(state: EditorState, detail: number): Plan | undefined {
 const layers = new Recent<Layer>(24);
 
 async function cachedLayer(source: Source, side: number, signal: AbortSignal): Promise<Layer> {
-  const key = `${side} ${source.graph}`;
+  const key = keyOf(source, side);
   return layers.get(key) ?? layers.set(key, await fetchLayer(source, side, signal));
 }
 
@@ -91,7 +97,7 @@ async function compose(
 function jobFor(plan: Plan | undefined, isLatest: () => boolean): Job {
   const { draft } = useEditor.getState();
   // Going back to something seen lately skips the coarse passes.
-  const seen = plan?.sides.findLastIndex((side) => layers.get(`${side} ${plan.viewed.graph}`)) ?? 0;
+  const seen = plan?.sides.findLastIndex((side) => layers.get(keyOf(plan.viewed, side))) ?? 0;
   return async (pass, signal) => {
     if (!plan) {
       usePreview.setState({ picture: undefined, busy: false, error: undefined });

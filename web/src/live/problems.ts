@@ -2,7 +2,7 @@
 import { create } from 'zustand';
 import { Refusal, type Problem } from '../api/client';
 import { checkGraph } from '../api/routes';
-import { openedOperator, useEditor } from '../state/editor';
+import { sendable, useEditor } from '../state/editor';
 import { useSettled } from './settled';
 
 export const useProblems = create<{ problems: Problem[]; warnings: string[] }>(() => ({
@@ -16,11 +16,11 @@ export function placeOfProblem({ pointer = '' }: Problem): string[] | undefined 
     .split('/')
     .slice(1)
     .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
-  const opened = openedOperator(useEditor.getState());
-  if (opened === undefined) {
-    return keys;
-  }
-  return keys[0] === 'subgraphs' && keys[1] === opened ? keys.slice(2) : undefined;
+  const prefix = useEditor
+    .getState()
+    .levels.at(-1)!
+    .home.flatMap((name) => ['subgraphs', name]);
+  return prefix.every((key, index) => keys[index] === key) ? keys.slice(prefix.length) : undefined;
 }
 
 /** The messages at or under a place, such as ("nodes", "hills", "gain"), one a line. */
@@ -41,10 +41,10 @@ export function startChecking(): void {
   const check = async () => {
     controller.abort();
     const { signal } = (controller = new AbortController());
-    const { graph } = useSettled.getState();
+    const { graph } = useEditor.getState();
     try {
       const isBlank = Object.keys({ ...graph.nodes, ...graph.outputs }).length === 0;
-      const warnings = isBlank ? [] : (await checkGraph(JSON.stringify(graph), signal)).warnings;
+      const warnings = isBlank ? [] : (await checkGraph(sendable(), signal)).warnings;
       useProblems.setState({ problems: [], warnings });
     } catch (error) {
       if (error instanceof Refusal && !signal.aborted) {

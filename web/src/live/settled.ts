@@ -10,13 +10,13 @@ export const useSettled = create<Scope>(() => useEditor.getState());
 export function startSettling(): void {
   let timer: ReturnType<typeof setTimeout>;
   const settle = () => {
-    const { graph, path, body, describe } = useEditor.getState();
-    useSettled.setState({ graph, path, body, describe }, true);
+    const { levels, attachments } = useEditor.getState();
+    useSettled.setState({ levels, attachments }, true);
   };
   useEditor.subscribe((state, before) => {
     if (state.draft !== before.draft || state.path !== before.path) {
       settle();
-    } else if (state.graph !== before.graph) {
+    } else if (state.levels !== before.levels) {
       clearTimeout(timer);
       timer = setTimeout(settle, QUIET_MS);
     }

@@ -14,8 +14,9 @@ import {
 import { arrange, COLUMN, freePlace, positionsOf, storedPosition } from '../graph/layout';
 import { mainOutput, upstream, wiresOf, type Link } from '../graph/links';
 import { isHeightPort, linkedPort, type Describe } from '../graph/operators';
+import { visibleSubgraphs } from '../graph/scopes';
 import { own, type Body, type Graph, type Reader, type Vec2 } from '../graph/types';
-import { edit, goTo, useEditor } from './editor';
+import { edit, useEditor } from './editor';
 import type { Placement } from './workspace';
 
 /** The type of link that a place takes. */
@@ -67,6 +68,7 @@ export function placeOperator(
   operator: Operator,
   placement: Placement,
   settings: object = {},
+  gesture?: string,
 ): void {
   const { from, to } = placement;
   edit((body, describe) => {
@@ -87,7 +89,7 @@ export function placeOperator(
       extendOutputs(body, name, operator, fed ? from : undefined);
     }
     return [name];
-  });
+  }, gesture);
 }
 
 export function deleteSelection(): void {
@@ -105,11 +107,14 @@ export function arrangeNodes(): void {
 }
 
 export function copySelection(): Graph {
-  const { graph, body, selection } = useEditor.getState();
-  return copyNodes(graph, body, selection);
+  const { levels, body, selection } = useEditor.getState();
+  return copyNodes(visibleSubgraphs(levels), body, selection);
 }
 
-export function paste(copy: Graph): void {
+export function paste(copied: Graph): void {
+  const visible = visibleSubgraphs(useEditor.getState().levels);
+  const lacking = Object.entries(copied.subgraphs ?? {}).filter(([op]) => !own(visible, op));
+  const copy = { ...copied, subgraphs: Object.fromEntries(lacking) };
   edit((body, describe, graph) => {
     const positions = positionsOf(copy, describe);
     const drop = Math.max(
@@ -119,14 +124,6 @@ export function paste(copy: Graph): void {
     positions.forEach(([x, y], name) => positions.set(name, [x, y + drop]));
     return pasteNodes(graph, body, copy, positions);
   });
-}
-
-export function openSubgraph(name: string | undefined): void {
-  const { body, describe, path } = useEditor.getState();
-  const node = name === undefined ? undefined : own(body.nodes, name);
-  if (node && describe(node).source) {
-    goTo([...path, name!]);
-  }
 }
 
 export function newSeed(): number {

@@ -2,6 +2,7 @@
  * Autosave. Each opened graph has a draft of its own, named in the address, so neither a reload,
  * a second tab nor opening something else loses work.
  */
+import type { Attachments } from '../graph/attachments';
 import { emptyGraph, type Graph } from '../graph/types';
 import { openGraph, useEditor } from './editor';
 import { notify } from './workspace';
@@ -10,6 +11,7 @@ export interface Draft {
   id: string;
   name: string;
   graph: Graph;
+  attachments: Attachments;
   savedAt: number;
   edited: boolean;
 }
@@ -51,23 +53,23 @@ function flush(): void {
   }
 }
 
-export function startDraft(graph: Graph, name: string): void {
+export function startDraft(graph: Graph, name: string, attachments: Attachments = {}): void {
   flush();
   listDrafts()
     .filter(({ edited }) => !edited)
     .slice(4)
     .forEach(({ id }) => removeDraft(id));
   const id = crypto.getRandomValues(new Uint32Array(1))[0].toString(36);
-  unsaved = { id, name, graph, savedAt: Date.now(), edited: false };
+  unsaved = { id, name, graph, attachments, savedAt: Date.now(), edited: false };
   flush();
   history.pushState(null, '', `#${id}`);
-  openGraph(graph, name, id);
+  openGraph(graph, name, id, attachments);
 }
 
 function followAddress(): void {
   flush();
   const draft = readDraft(location.hash.slice(1));
-  openGraph(draft?.graph ?? emptyGraph(), draft?.name ?? '', draft?.id);
+  openGraph(draft?.graph ?? emptyGraph(), draft?.name ?? '', draft?.id, draft?.attachments);
 }
 
 export function startAutosave(): void {
@@ -80,9 +82,11 @@ export function startAutosave(): void {
       event.preventDefault();
     }
   });
-  useEditor.subscribe(({ draft, graph, name }, before) => {
-    if (draft && draft === before.draft && (graph !== before.graph || name !== before.name)) {
-      unsaved = { id: draft, name, graph, savedAt: Date.now(), edited: true };
+  useEditor.subscribe(({ draft, graph, name, attachments }, before) => {
+    const changed =
+      graph !== before.graph || name !== before.name || attachments !== before.attachments;
+    if (draft && draft === before.draft && changed) {
+      unsaved = { id: draft, name, graph, attachments, savedAt: Date.now(), edited: true };
       clearTimeout(timer);
       timer = setTimeout(flush, DELAY_MS);
     }

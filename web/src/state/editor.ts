@@ -2,11 +2,12 @@
 import { produce } from 'immer';
 import { create } from 'zustand';
 import type { Catalogue } from '../api/catalogue';
+import { inPlace, selfContained, type Attachments } from '../graph/attachments';
 import { moveNode } from '../graph/edits';
-import { bodiesAlong } from '../graph/extract';
 import { positionsOf, storedPosition } from '../graph/layout';
 import { mainOutput, type Link } from '../graph/links';
-import { describer, type Describe } from '../graph/operators';
+import type { Describe } from '../graph/operators';
+import { describer, levelsAlong, type Level } from '../graph/scopes';
 import { emptyGraph, own, type Body, type Graph } from '../graph/types';
 
 interface Place {
@@ -18,9 +19,12 @@ interface Place {
 
 export interface EditorState extends Place {
   catalogue: Catalogue;
-  describe: Describe;
-  /** The graph, or the subgraph that `path` leads to. */
+  attachments: Attachments;
+  /** The graph, and each subgraph on `path`. */
+  levels: Level[];
+  /** Those of the innermost level. */
   body: Body;
+  describe: Describe;
   /** Names the autosave; absent on the start screen. */
   draft?: string;
   name: string;
@@ -29,12 +33,16 @@ export interface EditorState extends Place {
   /** A port of the selected node, if one other than its first was picked. */
   port?: string;
   pinned?: Link;
+  /** A link that the user wants raised as terrain, or draped, against the editor's guess. */
+  shown?: { link: string; raised: boolean };
 }
 
 const MOST_UNDO_STEPS = 500;
 
 export const useEditor = create<EditorState>(() => ({
   catalogue: new Map(),
+  attachments: {},
+  levels: levelsAlong({}, [], describer(new Map(), {})),
   describe: describer(new Map(), {}),
   graph: emptyGraph(),
   body: {},
@@ -60,13 +68,19 @@ function placeOf({ graph, path, selection }: Place): Place {
 function commit(change: Partial<EditorState>): void {
   const before = useEditor.getState();
   const next = { ...before, ...change };
-  if (next.graph.subgraphs !== before.graph.subgraphs || next.catalogue !== before.catalogue) {
-    next.describe = describer(next.catalogue, next.graph.subgraphs);
+  const namesChanged =
+    next.graph.subgraphs !== before.graph.subgraphs ||
+    next.catalogue !== before.catalogue ||
+    next.attachments !== before.attachments;
+  if (namesChanged || next.graph !== before.graph || next.path !== before.path) {
+    const describe = namesChanged
+      ? describer(next.catalogue, next.graph, next.attachments)
+      : before.levels[0].describe;
+    next.levels = levelsAlong(next.graph, next.path, describe);
+    ({ body: next.body, describe: next.describe } = next.levels.at(-1)!);
   }
-  const bodies = bodiesAlong(next.graph, next.path, next.describe);
-  next.body = bodies.at(-1)!;
-  if (bodies.length <= next.path.length) {
-    next.path = next.path.slice(0, bodies.length - 1);
+  if (next.levels.length <= next.path.length) {
+    next.path = next.path.slice(0, next.levels.length - 1);
   }
   const exists = (name: string) => own(next.body.nodes, name) !== undefined;
   if (!next.selection.every(exists)) {
@@ -74,6 +88,9 @@ function commit(change: Partial<EditorState>): void {
   }
   if (next.pinned && (next.path !== before.path || !exists(next.pinned.node))) {
     next.pinned = undefined;
+  }
+  if (next.path !== before.path) {
+    next.shown = undefined;
   }
   if (next.selection.at(-1) !== before.selection.at(-1) && !('port' in change)) {
     next.port = undefined;
@@ -85,9 +102,25 @@ export function setCatalogue(catalogue: Catalogue): void {
   commit({ catalogue });
 }
 
-export function openGraph(graph: Graph, name: string, draft: string | undefined): void {
+export function openGraph(
+  graph: Graph,
+  name: string,
+  draft: string | undefined,
+  attachments: Attachments = {},
+): void {
   endGesture();
-  commit({ graph, name, draft, path: [], selection: [], past: [], future: [], pinned: undefined });
+  const fresh = { path: [], selection: [], past: [], future: [], pinned: undefined };
+  commit({ graph, name, draft, attachments, ...fresh });
+}
+
+export function attach(more: Attachments): void {
+  commit({ attachments: { ...useEditor.getState().attachments, ...more } });
+}
+
+/** The whole graph, as text for the daemon. */
+export function sendable(): string {
+  const { graph, attachments, catalogue } = useEditor.getState();
+  return JSON.stringify(selfContained(graph, attachments, catalogue));
 }
 
 /** Makes `graph` the document, as one step that can be undone. */
@@ -99,9 +132,25 @@ export function replaceGraph(graph: Graph, key?: string, selection?: string[]): 
   commit({ graph, past, future: [], selection: selection ?? state.selection });
 }
 
-/** The operator whose definition is open, if the canvas shows a subgraph. */
-export function openedOperator({ graph, path, describe }: EditorState): string | undefined {
-  return bodiesAlong(graph, path, describe).at(-2)?.nodes![path.at(-1)!].op;
+function bodyAt(graph: Graph, home: string[]): Body {
+  return home.reduce<Body>((body, name) => body.subgraphs![name] as Body, graph);
+}
+
+function withBodyAt(outer: Body, [name, ...rest]: string[], body: Body): Body {
+  if (name === undefined) {
+    return body;
+  }
+  const inner = withBodyAt(own(outer.subgraphs, name) as Body, rest, body);
+  return { ...outer, subgraphs: { ...outer.subgraphs, [name]: inner } };
+}
+
+/** Before an edit, the landforms and files on the way to the open body are copied into the graph. */
+function withOpenBody({ graph, levels, catalogue }: EditorState, open: Body): Graph {
+  const around = levels.flatMap(({ body }) => Object.keys(body.subgraphs ?? {}));
+  return levels.reduce((whole: Graph, level) => {
+    const body = level === levels.at(-1) ? open : level.body;
+    return withBodyAt(whole, level.home, level.file ? inPlace(body, around, catalogue) : body);
+  }, graph);
 }
 
 /** Alters drafts. It may return a list of nodes to select. */
@@ -110,7 +159,6 @@ export type Recipe = (body: Body, describe: Describe, graph: Graph) => unknown;
 /** Edits the open body. Consecutive edits with the same `key` undo together. */
 export function edit(recipe: Recipe, key?: string): void {
   const state = useEditor.getState();
-  const opened = openedOperator(state);
   let result: unknown;
   // Automatic positions are fixed by the first edit, or each new wire would shuffle the nodes.
   const placed = produce(state.body, (body) => {
@@ -118,17 +166,9 @@ export function edit(recipe: Recipe, key?: string): void {
       positionsOf(state.body, state.describe).forEach((at, name) => moveNode(body, name, at));
     }
   });
-  // Editing a built-in landform copies it into the graph, where it shadows the original.
-  const start: Graph =
-    opened === undefined
-      ? placed
-      : { ...state.graph, subgraphs: { ...state.graph.subgraphs, [opened]: placed } };
+  const start = withOpenBody(state, placed);
   const graph = produce(start, (draft) => {
-    result = recipe(
-      opened === undefined ? draft : (draft.subgraphs![opened] as Body),
-      state.describe,
-      draft,
-    );
+    result = recipe(bodyAt(draft, state.levels.at(-1)!.home), state.describe, draft);
   });
   if (graph !== start) {
     replaceGraph(graph, key, Array.isArray(result) ? result : undefined);

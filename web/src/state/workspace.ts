@@ -1,6 +1,7 @@
 /** How the page is arranged. None of it belongs to the graph. */
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
+import type { Operator } from '../api/catalogue';
 import type { Link } from '../graph/links';
 import type { Reader, Vec2 } from '../graph/types';
 
@@ -17,6 +18,8 @@ interface Workspace {
   showText: boolean;
   /** Whether a click on the map adds a point to the selected node. */
   drawing: boolean;
+  /** What the next drag on the map draws. */
+  shape?: Operator;
   notice?: { text: string; failed: boolean };
 }
 

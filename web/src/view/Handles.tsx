@@ -21,6 +21,7 @@ interface Props {
 }
 
 const MOST_HANDLES = 500;
+const ARM_PIXELS = 16;
 
 function change(name: string, key: string, value: unknown): void {
   edit((body) => void (body.nodes![name][key] = value), `${name}/${key}`);
@@ -119,7 +120,8 @@ function Tangents({
   );
 }
 
-function PointHandles({ setting, ...props }: Props & { setting: string }) {
+/** `pen` is where, in pixels, the next point would go. */
+function PointHandles({ setting, pen, ...props }: Props & { setting: string; pen?: Vec2 }) {
   const { name, operator, map } = props;
   const points = valueOf(props, setting);
   if (!Array.isArray(points) || !points.every(placeOf)) {
@@ -135,7 +137,7 @@ function PointHandles({ setting, ...props }: Props & { setting: string }) {
       {isPath && (
         <Outline
           className="outline"
-          points={places.map((place) => map.toPixels(place).join()).join(' ')}
+          points={[...places.map(map.toPixels), ...(pen ? [pen] : [])].join(' ')}
         />
       )}
       {isPath &&
@@ -174,7 +176,7 @@ function PointHandles({ setting, ...props }: Props & { setting: string }) {
   );
 }
 
-/** A position's handle, and around it the node's `radius` or `size`. */
+/** A position's handle, and around it the node's `radius`, `size` and `rotation`. */
 function ShapeHandles({ setting, ...props }: Props & { setting: string }) {
   const { name, map } = props;
   const center = valueOf(props, setting);
@@ -184,7 +186,10 @@ function ShapeHandles({ setting, ...props }: Props & { setting: string }) {
   const [radius, given] =
     setting === 'center' ? [valueOf(props, 'radius'), valueOf(props, 'size')] : [];
   const size = typeof given === 'number' ? [given, given] : given;
-  const degrees = Number(valueOf(props, 'rotation')) || 0;
+  const rotation = valueOf(props, 'rotation');
+  const degrees = Number(rotation) || 0;
+  const arm =
+    (isVec2(size) ? size[1] / 2 : Math.abs(Number(radius))) + ARM_PIXELS * map.metresPerPixel;
   const [cos, sin] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];
   const [cx, cy] = map.toPixels(center);
   const length = (metres: number) =>
@@ -230,6 +235,21 @@ function ShapeHandles({ setting, ...props }: Props & { setting: string }) {
           />
         </>
       )}
+      {typeof rotation === 'number' && arm > 0 && (
+        <Handle
+          at={[center[0] + arm * sin, center[1] + arm * cos]}
+          map={map}
+          r={4}
+          label={`Rotate ${name}`}
+          onMove={([x, y]) =>
+            change(
+              name,
+              'rotation',
+              Math.round((Math.atan2(x - center[0], y - center[1]) * 180) / Math.PI + 360) % 360,
+            )
+          }
+        />
+      )}
       <Handle
         at={center}
         map={map}
@@ -241,7 +261,7 @@ function ShapeHandles({ setting, ...props }: Props & { setting: string }) {
 }
 
 /** Paths upstream of the selection show too, so that one can be dragged while its effect is in view. */
-export function Handles({ map }: { map: Projection }) {
+export function Handles({ map, pen }: { map: Projection; pen?: Vec2 }) {
   const { body, selection, describe } = useEditor();
   return [...upstream(body, selection)].flatMap((name) => {
     const node = body.nodes![name];
@@ -249,7 +269,14 @@ export function Handles({ map }: { map: Projection }) {
     return props.operator.settings.map(({ name: setting, type }) => {
       const key = `${name}.${setting}`;
       if (type === 'points') {
-        return <PointHandles key={key} setting={setting} {...props} />;
+        return (
+          <PointHandles
+            key={key}
+            pen={name === selection[0] ? pen : undefined}
+            setting={setting}
+            {...props}
+          />
+        );
       }
       return (
         type === 'position' &&

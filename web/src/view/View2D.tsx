@@ -1,4 +1,4 @@
-import { Circle, MapPin, Maximize, Spline, Square, Waves } from 'lucide-react';
+import { Maximize, Waves } from 'lucide-react';
 import {
   useLayoutEffect,
   useMemo,
@@ -12,24 +12,16 @@ import { IconButton } from '../controls/IconButton';
 import { clamp, formatNumber, roundStep, significant } from '../controls/numbers';
 import type { Vec2 } from '../graph/types';
 import { usePreview, type Picture } from '../live/preview';
-import { placeOperator } from '../state/actions';
-import { useEditor } from '../state/editor';
 import { usePreferences, useWorkspace } from '../state/workspace';
 import { appendPoint, Handles, type Projection } from './Handles';
 import { contourInterval, MapPicture } from './MapPicture';
 import { sampleAt, type Extent } from './raster';
 import { ScaleBar } from './ScaleBar';
+import { startShape, Tools } from './Tools';
 
 /** Relative to the whole world in view, so that it outlives a change of the world's size. */
 const HOME = { zoom: 1, pan: [0, 0] as Vec2 };
 const EMPTY_WORLD: Extent = { center: [0, 0], size: [4096, 4096], resolution: [1, 1] };
-
-const TOOLS = [
-  { op: 'path', icon: Spline, label: 'Draw a path' },
-  { op: 'points', icon: MapPin, label: 'Place points' },
-  { op: 'sdf_circle', icon: Circle, label: 'Add a circle' },
-  { op: 'sdf_box', icon: Square, label: 'Add a box' },
-];
 
 function project(
   { center, size }: Extent,
@@ -52,28 +44,6 @@ function project(
       round(center[1] - (y - top) * metresPerPixel),
     ],
   };
-}
-
-function Tools() {
-  const catalogue = useEditor((state) => state.catalogue);
-  const start = (op: string) => {
-    const operator = catalogue.get(op)!;
-    const points = operator.settings.find(({ type }) => type === 'points');
-    placeOperator(operator, {}, points && { [points.name]: [] });
-    useWorkspace.setState({ drawing: Boolean(points) });
-  };
-  return (
-    <div
-      className="pill tools"
-      role="toolbar"
-      aria-label="Drawing tools"
-      aria-orientation="vertical"
-    >
-      {TOOLS.filter(({ op }) => catalogue.has(op)).map(({ op, icon, label }) => (
-        <IconButton key={op} icon={icon} label={label} onClick={() => start(op)} />
-      ))}
-    </div>
-  );
 }
 
 function Readout({ picture: { layer, terrain, extent }, at }: { picture: Picture; at: Vec2 }) {
@@ -103,7 +73,7 @@ export function View2D() {
   const [cursor, setCursor] = useState<Vec2>();
   const picture = usePreview((state) => state.picture);
   const contours = usePreferences((state) => state.contours);
-  const drawing = useWorkspace((state) => state.drawing);
+  const { drawing, shape } = useWorkspace();
   const extent = picture?.extent ?? EMPTY_WORLD;
   const map = useMemo(() => project(extent, size, view), [extent, size, view]);
   useLayoutEffect(() => {
@@ -116,10 +86,19 @@ export function View2D() {
     return () => observer.disconnect();
   }, []);
 
-  const addPoint = (pixels: Vec2) =>
-    drawing && useWorkspace.setState({ drawing: appendPoint(map.toMetres(pixels)) });
+  const addPoint = (pixels: Vec2) => {
+    if (shape) {
+      startShape(shape, map.toMetres(pixels));
+    } else if (drawing) {
+      useWorkspace.setState({ drawing: appendPoint(map.toMetres(pixels)) });
+    }
+  };
   const onPointerDown = (event: PointerEvent) => {
     const pixels = pointIn(event.currentTarget, event);
+    if (shape) {
+      const stretch = startShape(shape, map.toMetres(pixels));
+      return drag(event, ([dx, dy]) => stretch(map.toMetres([pixels[0] + dx, pixels[1] + dy])));
+    }
     drag(
       event,
       ([dx, dy]) => setView({ ...view, pan: [view.pan[0] + dx, view.pan[1] + dy] }),
@@ -148,19 +127,23 @@ export function View2D() {
         role="group"
         aria-label="Map"
         tabIndex={0}
-        className={drawing ? 'drawing' : ''}
+        className={drawing || shape ? 'drawing' : ''}
         onPointerDown={onPointerDown}
         onWheel={onWheel}
         onKeyDown={(event) => event.key === 'Enter' && addPoint([size[0] / 2, size[1] / 2])}
         onPointerMove={(event) => setCursor(pointIn(event.currentTarget, event))}
         onPointerLeave={() => setCursor(undefined)}
       >
-        <Handles map={map} />
+        <Handles map={map} pen={drawing ? cursor : undefined} />
       </svg>
       <Tools />
       <div className="overlay bottom">
         <ScaleBar metresPerPixel={map.metresPerPixel} />
-        {drawing ? (
+        {shape ? (
+          <p className="pill">
+            <span className="quiet">Drag outwards from its centre</span>
+          </p>
+        ) : drawing ? (
           <button
             type="button"
             className="primary"

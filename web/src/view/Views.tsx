@@ -1,4 +1,4 @@
-import { LoaderCircle, Pin, Sun } from 'lucide-react';
+import { LoaderCircle, Mountain, Pin, Sun } from 'lucide-react';
 import { useMemo } from 'react';
 import type { Setting } from '../api/catalogue';
 import { IconButton } from '../controls/IconButton';
@@ -96,6 +96,7 @@ function LookMenu() {
 
 function Status() {
   const { picture, busy } = usePreview();
+  const raised = picture?.layer.kind === 'height';
   const pinned = useEditor((state) => state.pinned !== undefined);
   const viewed = useEditor((state) => {
     const link = viewedLink(state);
@@ -116,6 +117,14 @@ function Status() {
           <span className="quiet">
             {picture.terrain.columns} × {picture.terrain.rows}
           </span>
+        )}
+        {picture && 'raster' in picture.layer && (
+          <IconButton
+            icon={Mountain}
+            label="Show as terrain, not draped on it"
+            pressed={raised}
+            onClick={() => useEditor.setState({ shown: { link: `@${viewed}`, raised: !raised } })}
+          />
         )}
         {busy && <LoaderCircle className="spin" size={14} aria-label="Refining" />}
       </div>

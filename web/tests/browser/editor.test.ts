@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
@@ -10,6 +10,7 @@ import {
   card,
   centerOf,
   choose,
+  chooseFile,
   Daemon,
   downloadBy,
   dragTo,
@@ -37,12 +38,20 @@ const port = (page: Page, node: string, name: string) =>
   card(page, node).locator(`[data-handleid="${name}"]`);
 const heights = (page: Page) => page.getByRole('figure', { name: 'Histogram' }).textContent();
 
+async function expectExportEqualsTerrainc(page: Page): Promise<void> {
+  writeFileSync(join(folder, 'saved.json'), await downloadBy(page, 'Save'));
+  await button(page, 'Export').click();
+  const exported = await downloadBy(page, 'Build and download');
+  await button(page, 'Close').click();
+  terrainc(join(folder, 'saved.json'), '-o', join(folder, 'saved.png'));
+  expect(exported.equals(readFileSync(join(folder, 'saved.png')))).toBe(true);
+}
+
 test('an eroded island with a path is built, undone, saved, reloaded and exported', async () => {
   // Deleting the island leaves erode with no input, which the daemon refuses.
   const page = await visit({ refusals: true });
   await button(page, 'New graph').click();
   await enter(page, 'Resolution x', '128');
-  await enter(page, 'Resolution y', '128');
   await page.keyboard.press('a');
   await choose(page, 'island');
   await page.keyboard.press('a');
@@ -82,17 +91,11 @@ test('an eroded island with a path is built, undone, saved, reloaded and exporte
   await page.keyboard.press('Delete');
   await card(page, 'island').waitFor({ state: 'detached' });
   await button(page, 'Undo').click();
-  const file = await downloadBy(page, 'Save');
-  expect(JSON.parse(String(file))).toEqual(moved);
+  expect(await saved(page)).toEqual(moved);
 
   await page.reload();
   expect(await saved(page)).toEqual(moved);
-  await button(page, 'Export').click();
-  const exported = await downloadBy(page, 'Build and download');
-  writeFileSync(join(folder, 'island.json'), file);
-  terrainc(join(folder, 'island.json'), '-o', join(folder, 'island.png'));
-  expect(exported.length).toBeGreaterThan(5000);
-  expect(exported.equals(readFileSync(join(folder, 'island.png')))).toBe(true);
+  await expectExportEqualsTerrainc(page);
 });
 
 test('opening and saving an example changes nothing', async () => {
@@ -185,7 +188,19 @@ test('curves, gradients and shapes are edited by their handles', async () => {
   await card(page, 'paint').click();
   await page.locator('.gradient .bar').click();
   await enter(page, 'Stop colour', '#ff0000');
-  const { disc, bent, paint } = (await saved(page)).nodes!;
+  const map = page.getByRole('group', { name: 'Map' });
+  const [x, y] = await centerOf(map);
+  await button(page, 'Draw a box').click();
+  await dragTo(page, map, [x + 50, y - 25]);
+  await dragTo(page, button(page, 'Rotate sdf_box'), [x + 80, y]);
+  const { disc, bent, paint, sdf_box: box } = (await saved(page)).nodes!;
+  expect(box).toMatchObject({
+    size: [expect.closeTo(1050, -2), expect.closeTo(530, -2)],
+    rotation: expect.closeTo(90, -1),
+  });
+  await page.keyboard.press('Control+z');
+  await page.keyboard.press('Control+z');
+  await card(page, 'sdf_box').waitFor({ state: 'detached' });
   const half = expect.closeTo(0.5, 1);
   expect(disc).toMatchObject({
     radius: expect.closeTo(1210, -2),
@@ -224,24 +239,72 @@ test('typed JSON applies, a dropped node joins a wire, and a preset downloads as
   expect((await downloadBy(page, 'Build and download')).toString('latin1', 0, 2)).toBe('PK');
 });
 
-test('a subgraph opens, and its nodes are previewed with the settings of its instance', async () => {
-  const page = await visit();
-  const nodes = {
-    base: { op: 'constant', value: '$level' },
-    doubled: { op: 'multiply', a: '@base', b: 2 },
+test('nested subgraphs and those in files open, and the export equals terrainc', async () => {
+  const page = await visit({ refusals: true });
+  const scaled = {
+    params: { input: { type: 'field' } },
+    nodes: { product: { op: 'multiply', a: '$input', b: 2 } },
+    outputs: { output: '@product' },
   };
-  const subgraphs = { shelf: { params: { level: 1 }, nodes, outputs: { output: '@doubled' } } };
-  await openGraph(page, {
+  const shelf = JSON.stringify({
+    version: 1,
+    params: { level: 1 },
+    subgraphs: { scaled },
+    nodes: { base: { op: 'constant', value: '$level' }, twice: { op: 'scaled', input: '@base' } },
+    outputs: { output: '@twice' },
+  });
+  const graph = {
     version: 1,
     world,
-    subgraphs,
-    nodes: { top: { op: 'shelf', level: 40 } },
-    outputs: { height: '@top' },
-  });
-  expect(await heights(page)).toBe('8080 m');
-  await card(page, 'top').dblclick();
+    subgraphs: { shelf: 'parts/shelf.json' },
+    nodes: {
+      top: { op: 'shelf', level: 40 },
+      hills: { op: 'noise' },
+      sum: { op: 'add', a: '@top', b: '@hills' },
+    },
+    outputs: { height: '@sum' },
+  };
+  await openFile(page, 'main.json', JSON.stringify(graph));
+  await button(page, 'Choose parts/shelf.json').waitFor();
+  await chooseFile(page, () => card(page, 'top').dblclick(), 'shelf.json', shelf);
   await card(page, 'base').click();
   await expect.poll(() => heights(page)).toBe('4040 m');
+  await page.reload();
+  expect(await saved(page)).toEqual(graph);
+  mkdirSync(join(folder, 'parts'));
+  writeFileSync(join(folder, 'parts/shelf.json'), shelf);
+  await expectExportEqualsTerrainc(page);
+
+  await card(page, 'top').dblclick();
+  await card(page, 'twice').dblclick();
+  await card(page, 'product').click();
+  await expect.poll(() => heights(page)).toBe('8080 m');
+  await enter(page, 'B', '3');
+  await expect.poll(() => heights(page)).toBe('120120 m');
+  expect((await saved(page)).subgraphs).toMatchObject({
+    shelf: { subgraphs: { scaled: { nodes: { product: { b: 3 } } } } },
+  });
+});
+
+test('a measurement is draped on the terrain, unless it is asked to be raised', async () => {
+  const page = await visit();
+  await openGraph(page, hills);
+  await card(page, 'raised').click();
+  for (const op of ['relief', 'blur']) {
+    await page.keyboard.press('a');
+    await choose(page, op);
+  }
+  expect((await saved(page)).outputs).toEqual(hills.outputs);
+  await page.mouse.move(...(await centerOf(page.getByRole('group', { name: 'Map' }))));
+  const readings = async () =>
+    (await page.locator('.readout b').allTextContents()).map(
+      (text) => parseFloat(text.replace(',', '')) > 500,
+    );
+  await expect.poll(readings).toEqual([true, false]);
+  await button(page, 'Show as terrain, not draped on it').click();
+  await pictureOf(page);
+  await page.mouse.move(...(await centerOf(page.getByRole('group', { name: 'Map' }))));
+  await expect.poll(readings).toEqual([false]);
 });
 
 test('an error shows on its node and setting, and markup stays text', async () => {
@@ -280,6 +343,8 @@ test('a dropped DEM becomes the world, and the map reads its heights', async () 
   await expect.poll(height).toEqual(['13 m']);
   await page.mouse.move(x, y);
   await expect.poll(height).toEqual(['22.25 m']);
+  writeFileSync(join(folder, 'site.asc'), grid);
+  await expectExportEqualsTerrainc(page);
 });
 
 test('it asks for the token, and keeps working while the daemon is away', async () => {

@@ -126,16 +126,23 @@ export async function enter(page: Page, name: string, text: string): Promise<voi
   await field(page, name).blur();
 }
 
-export async function openFile(page: Page, name: string, content: string | Buffer): Promise<void> {
-  const [chooser] = await Promise.all([
-    page.waitForEvent('filechooser'),
-    page.getByRole('button', { name: /^Open( a file)?$/ }).click(),
-  ]);
+export async function chooseFile(
+  page: Page,
+  ask: () => Promise<void>,
+  name: string,
+  content: string | Buffer,
+): Promise<void> {
+  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), ask()]);
   await chooser.setFiles({
     name,
     mimeType: 'application/octet-stream',
     buffer: Buffer.from(content),
   });
+}
+
+export function openFile(page: Page, name: string, content: string | Buffer): Promise<void> {
+  const open = page.getByRole('button', { name: /^Open( a file)?$/ });
+  return chooseFile(page, () => open.click(), name, content);
 }
 
 export async function openGraph(page: Page, graph: Graph): Promise<void> {

@@ -1,5 +1,5 @@
 import type { Operator } from '../../src/api/catalogue';
-import { describer } from '../../src/graph/operators';
+import { describer } from '../../src/graph/scopes';
 
 const base = { family: 'test', summary: '', ports: [{ name: 'output', type: 'field' as const }] };
 const input = { name: 'input', type: 'field', required: true } as const;

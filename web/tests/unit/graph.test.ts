@@ -5,8 +5,8 @@ import { canConnect, deleteNodes, renameNode, toggleBypass } from '../../src/gra
 import { extract } from '../../src/graph/extract';
 import { arrange, NODE_WIDTH } from '../../src/graph/layout';
 import { nameProblem } from '../../src/graph/names';
-import { describer } from '../../src/graph/operators';
 import { exposeSetting, removeParam } from '../../src/graph/params';
+import { describer, levelsAlong } from '../../src/graph/scopes';
 import { formatGraph, parseGraph } from '../../src/graph/text';
 import type { Graph } from '../../src/graph/types';
 import { paste, placeOperator } from '../../src/state/actions';
@@ -89,14 +89,14 @@ test('exposing a setting and removing the parameter keeps its value', () => {
 });
 
 test('pasted nodes link to each other, and bring their parameters', () => {
-  const copy = copyNodes(graph, graph, ['hills', 'worn']);
+  const copy = copyNodes(graph.subgraphs, graph, ['hills', 'worn']);
   paste(copy);
   expect(current().nodes!.worn_2.input).toBe('@hills_2');
   openGraph({}, 'other', 'other');
   paste(copy);
   expect(current().params).toEqual({ size: 900 });
   openGraph({}, 'third', 'third');
-  paste(copyNodes(graph, graph, ['again']));
+  paste(copyNodes(graph.subgraphs, graph, ['again']));
   expect(current().nodes!.again).not.toHaveProperty('input');
 });
 
@@ -139,7 +139,9 @@ test('editing a landform copies it into the graph', () => {
 });
 
 test('an extract holds only what a link needs', () => {
-  expect(extract(graph, [], { node: 'worn', port: 'flow' }, describeNode).nodes).toEqual({
+  expect(
+    extract(levelsAlong(graph, [], describeNode), { node: 'worn', port: 'flow' }).nodes,
+  ).toEqual({
     worn: { op: 'erode', input: '@hills' },
     hills: { op: 'noise', wavelength: '=$size * 2' },
   });
@@ -149,10 +151,9 @@ test("an extract keeps the node that a parameter's default links to", () => {
   graph.params!.outline = { default: '@hills' };
   graph.nodes!.alone = { op: 'erode', input: '$outline' };
   renameNode(graph, 'hills', 'base');
-  expect(Object.keys(extract(graph, [], { node: 'alone' }, describeNode).nodes!)).toEqual([
-    'alone',
-    'base',
-  ]);
+  expect(
+    Object.keys(extract(levelsAlong(graph, [], describeNode), { node: 'alone' }).nodes!),
+  ).toEqual(['alone', 'base']);
 });
 
 test('a subgraph that uses itself can still be described and extracted', () => {
@@ -160,7 +161,8 @@ test('a subgraph that uses itself can still be described and extracted', () => {
   const looped = { subgraphs, nodes: { outer: { op: 'loop' } } };
   expect(
     Object.keys(
-      extract(looped, ['outer'], { node: 'inner' }, describer(catalogue, subgraphs)).subgraphs!,
+      extract(levelsAlong(looped, ['outer'], describer(catalogue, looped)), { node: 'inner' })
+        .subgraphs!,
     ),
   ).toEqual(['loop', 'opened']);
 });

@@ -1,0 +1,112 @@
+/**
+ * The files that a graph names. A page cannot read beside the graph that it opened, so the user
+ * hands them over. The graph keeps their names, for terrainc; only what is sent to the daemon differs.
+ */
+import { produce } from 'immer';
+import type { Catalogue } from '../api/catalogue';
+import { hasSigil, settingsOf } from './links';
+import { isObject, own, type Body, type Graph } from './types';
+
+/** By the name that the graph uses: a subgraph's definition, or the name of an upload. */
+export type Attachments = Record<string, Body | string>;
+
+function isFileName(key: string, value: unknown): value is string {
+  return (
+    typeof value === 'string' &&
+    (key === 'file' || /\.[a-z]\w*$/i.test(value)) &&
+    !(['@', '$', '='] as const).some((sigil) => hasSigil(value, sigil))
+  );
+}
+
+function renameIn(body: Body, rename: (name: string) => string): void {
+  const visit = (table: Record<string, unknown>, key: string) => {
+    const value = table[key];
+    if (isFileName(key, value)) {
+      table[key] = rename(value);
+    }
+  };
+  for (const node of Object.values(body.nodes ?? {})) {
+    settingsOf(node).forEach(([key]) => visit(node, key));
+  }
+  for (const [name, param] of Object.entries(body.params ?? {})) {
+    visit(...(isObject(param) ? ([param, 'default'] as const) : ([body.params!, name] as const)));
+  }
+  for (const [name, subgraph] of Object.entries(body.subgraphs ?? {})) {
+    if (typeof subgraph === 'string') {
+      body.subgraphs![name] = rename(subgraph);
+    } else {
+      renameIn(subgraph, rename);
+    }
+  }
+}
+
+function renamed<T extends Body>(body: T, rename: (name: string) => string): T {
+  return produce(body, (draft) => renameIn(draft as Body, rename));
+}
+
+/** The files that a graph reads, itself or through attached subgraphs. */
+export function filesOf(graph: Graph, attachments: Attachments): string[] {
+  const names = new Set<string>();
+  const collect = (body: Body) => renamed(body, (name) => (names.add(name), name));
+  collect(graph);
+  for (const name of names) {
+    const attached = own(attachments, name);
+    if (isObject(attached)) {
+      collect(attached);
+    }
+  }
+  return [...names].filter((name) => !name.startsWith('asset:'));
+}
+
+export function baseName(name: string): string {
+  return name.slice(name.lastIndexOf('/') + 1);
+}
+
+/** A subgraph file as it would be written in the graph that calls it `name`. */
+export function asDefinition(
+  { note, params, subgraphs, nodes, outputs }: Graph,
+  name: string,
+): Body {
+  const folder = name.slice(0, name.length - baseName(name).length);
+  return renamed({ note, params, subgraphs, nodes, outputs }, (inner) =>
+    /^(\/|asset:)/.test(inner) ? inner : folder + inner,
+  );
+}
+
+/** In place, a file's definition would see the graph's own versions of the landforms. */
+export function inPlace(definition: Body, around: string[], catalogue: Catalogue): Body {
+  const text = JSON.stringify(definition);
+  const originals = around
+    .filter((op) => catalogue.get(op)?.source && text.includes(`"op":"${op}"`))
+    .map((op) => [op, catalogue.get(op)!.source!]);
+  return originals.length === 0
+    ? definition
+    : { ...definition, subgraphs: { ...Object.fromEntries(originals), ...definition.subgraphs } };
+}
+
+export function withUploads(graph: Graph, attachments: Attachments): Graph {
+  const uploadOf = (name: string) => {
+    const attached = own(attachments, name);
+    return typeof attached === 'string' ? attached : name;
+  };
+  return Object.keys(attachments).length > 0 ? renamed(graph, uploadOf) : graph;
+}
+
+/** The whole graph as the daemon can read it. */
+export function selfContained(graph: Graph, attachments: Attachments, catalogue: Catalogue): Graph {
+  const filled = (body: Body, outer: string[], reading: string[]): Body => {
+    const around = [...outer, ...Object.keys(body.subgraphs ?? {})];
+    const fill = (entry: Body | string): Body | string => {
+      if (typeof entry !== 'string') {
+        return filled(entry, around, reading);
+      }
+      const attached = own(attachments, entry);
+      return isObject(attached) && !reading.includes(entry)
+        ? filled(inPlace(attached, around, catalogue), around, [...reading, entry])
+        : entry;
+    };
+    const entries = Object.entries(body.subgraphs ?? {}).map(([op, entry]) => [op, fill(entry)]);
+    return entries.length > 0 ? { ...body, subgraphs: Object.fromEntries(entries) } : body;
+  };
+  return withUploads(filled(graph, [], []), attachments);
+}

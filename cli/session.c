@@ -8,6 +8,7 @@
 
 // The library's own limit, so that it refuses a longer text in its own words.
 enum { LONGEST_GRAPH = 256 << 20 };
+enum { SINGLE_BUILD_CACHE = 256 << 20 };
 
 session session_begin(const arguments *given, const char *graph_path)
 {
@@ -84,12 +85,22 @@ terrain_context_options context_options_from(const arguments *given)
     };
 }
 
+// Only a watch or a batch meets the same nodes again. One build would fill a large cache for
+// nothing.
+static int64_t cache_memory_for(const arguments *given)
+{
+    bool repeats = given->watch || given->seeds[0] < given->seeds[1];
+    bool default_is_less = given->memory && given->memory / 4 < SINGLE_BUILD_CACHE;
+    return repeats || default_is_less ? 0 : SINGLE_BUILD_CACHE;
+}
+
 terrain_context *session_context(session *self, terrain_error **error)
 {
     if (!self->context) {
         terrain_context_options options = context_options_from(self->given);
         // Tiles from different machines join only if all compute the same bits.
         options.exact_only |= self->given->shard_count > 0;
+        options.cache_memory = cache_memory_for(self->given);
         options.observer = progress_observer(&self->progress);
         self->context = terrain_context_create(&options, error);
     }

@@ -48,7 +48,7 @@ int main(void)
         {sizeof *targets, flow, "@worn.flow"},
     };
     terrain_error *error = NULL;
-    terrain_graph *graph = terrain_graph_new(NULL, &error);
+    terrain_graph *graph = terrain_graph_create(NULL, &error);
     terrain_context *context =
         graph && describe(graph, &error) ? terrain_context_create(NULL, &error) : NULL;
     bool done = context && terrain_evaluate(context, graph, NULL, targets, 2, &error);

@@ -145,7 +145,7 @@ def picture(op: Json) -> Pixels:
         return values[..., :3]
     if op["family"] == "sdf" and "distance" in port.get("help", "").lower() + port["name"]:
         return contours(values)
-    if port.get("unit") in ("m2", "m^2"):
+    if port.get("unit") == "m2":
         return stretched(np.log1p(values))
     is_height = port.get("unit", "m") == "m" and np.nanmax(values) - np.nanmin(values) > 20
     return relief(values) if is_height else stretched(values)

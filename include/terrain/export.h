@@ -37,10 +37,10 @@ typedef struct terrain_export_options {
     /* Splits each file into NAME_x0_y0 and so on, from the north-west. With vertex layout the tiles
      * share their edges. */
     int64_t tile_columns, tile_rows;
-    /* Writes only every `shard_count`th tile, from tile `shard`. Finish with terrain_merge(). */
-    int64_t shard, shard_count;
     /* Keeps the tiles that an earlier call of the same build finished. */
     bool resume;
+    /* Writes only every `shard_count`th tile, from tile `shard`. Finish with terrain_merge(). */
+    int64_t shard, shard_count;
 } terrain_export_options;
 
 TERRAIN_API bool terrain_export(terrain_context *context, const terrain_graph *graph,

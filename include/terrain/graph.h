@@ -64,8 +64,8 @@ TERRAIN_API terrain_graph *terrain_graph_parse(const char *json, size_t length,
                                                terrain_error **error);
 
 /* A graph with no nodes, to be built with terrain_graph_set(). */
-TERRAIN_API terrain_graph *terrain_graph_new(const terrain_graph_options *options,
-                                             terrain_error **error);
+TERRAIN_API terrain_graph *terrain_graph_create(const terrain_graph_options *options,
+                                                terrain_error **error);
 
 TERRAIN_API void terrain_graph_free(terrain_graph *graph);
 
@@ -80,11 +80,11 @@ TERRAIN_API bool terrain_graph_set_number(terrain_graph *graph, const char *poin
                                           terrain_error **error);
 
 /* Copies a raster, north row first, which an `import` node then reads as the file "array:NAME".
- * `row_bytes` is the distance between rows, or 0 if they are packed. NULL `samples` forgets the
- * array. Arrays are not saved with the graph. */
+ * `row_stride` is the bytes from one row to the next, or 0 if they are packed. NULL `samples`
+ * forgets the array. Arrays are not saved with the graph. */
 TERRAIN_API bool terrain_graph_set_array(terrain_graph *graph, const char *name,
                                          const float *samples, int64_t columns, int64_t rows,
-                                         size_t row_bytes, terrain_error **error);
+                                         size_t row_stride, terrain_error **error);
 
 /* The JSON at a pointer, as written; "" gives the whole graph. */
 TERRAIN_API char *terrain_graph_get(const terrain_graph *graph, const char *pointer,
@@ -97,7 +97,7 @@ TERRAIN_API bool terrain_graph_save(const terrain_graph *graph, const char *path
 
 /* The grid that a plain build covers. */
 typedef struct terrain_world {
-    size_t size;
+    size_t size; /* Of this struct, not of the world. */
     int64_t columns, rows;
     double x, y;                 /* Of the north-west sample. */
     double spacing_x, spacing_y; /* Between samples. */

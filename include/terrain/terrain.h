@@ -7,6 +7,7 @@
  *   there for the caller to free. `*error` must be NULL on entry.
  * - An option struct starts with its own size, so that it can grow, and zero is every other
  *   member's default: `terrain_request request = {sizeof request};`. NULL means all defaults.
+ *   Structs without a size never grow, and terrain_status may gain values.
  * - Arguments are not kept after a call returns unless its comment says so.
  * - Text returned as `char *` belongs to the caller, who releases it with terrain_free().
  */

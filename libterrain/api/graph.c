@@ -135,7 +135,7 @@ terrain_graph *terrain_graph_parse(const char *json, size_t length,
     return self ? document_fill(self, json ? json : "", json ? length : 0, error) : NULL;
 }
 
-terrain_graph *terrain_graph_new(const terrain_graph_options *options, terrain_error **error)
+terrain_graph *terrain_graph_create(const terrain_graph_options *options, terrain_error **error)
 {
     terrain_graph *self = document_new(options, NULL, error);
     if (!self) {
@@ -194,26 +194,23 @@ const graph *graph_of_document(const terrain_graph *document, terrain_error **er
 bool terrain_graph_world(const terrain_graph *document, terrain_world *result,
                          terrain_error **error)
 {
-    if (!result || result->size < sizeof *result) {
-        return fail(error, TERRAIN_BAD_INPUT, "set the world's size to sizeof(terrain_world)");
-    }
     const graph *current = graph_of_document(document, error);
     if (!current) {
         return false;
     }
     const world *place = &current->world;
     lattice grid = place->window.lattice;
-    *result = (terrain_world){result->size,
-                              place->window.columns,
-                              place->window.rows,
-                              coordinate_to_metres(grid.x),
-                              coordinate_to_metres(grid.y),
-                              lattice_spacing_x(grid),
-                              lattice_spacing_y(grid),
-                              place->vertex_layout,
-                              place->endless,
-                              place->longitude,
-                              place->latitude};
+    terrain_world ours = {sizeof ours,
+                          place->window.columns,
+                          place->window.rows,
+                          coordinate_to_metres(grid.x),
+                          coordinate_to_metres(grid.y),
+                          lattice_spacing_x(grid),
+                          lattice_spacing_y(grid),
+                          place->vertex_layout,
+                          place->endless,
+                          place->longitude,
+                          place->latitude};
     graph_release(current);
-    return true;
+    return results_write(result, &ours, sizeof ours, error);
 }

@@ -55,7 +55,7 @@ bool terrain_graph_set_number(terrain_graph *self, const char *pointer, double n
     return value ? edit(self, pointer, value, error) : fail_no_memory(error);
 }
 
-static bool array_check(const terrain_graph *self, int64_t columns, int64_t rows, size_t row_bytes,
+static bool array_check(const terrain_graph *self, int64_t columns, int64_t rows, size_t row_stride,
                         terrain_error **error)
 {
     if (columns < 1 || rows < 1) {
@@ -68,20 +68,22 @@ static bool array_check(const terrain_graph *self, int64_t columns, int64_t rows
                     " cells (import_cells)",
                     columns, rows, most);
     }
-    return row_bytes >= columns * sizeof(float) ||
+    return row_stride >= columns * sizeof(float) ||
            fail(error, TERRAIN_BAD_INPUT, "rows of %zu bytes cannot hold %" PRId64 " floats",
-                row_bytes, columns);
+                row_stride, columns);
 }
 
 bool terrain_graph_set_array(terrain_graph *self, const char *name, const float *samples,
-                             int64_t columns, int64_t rows, size_t row_bytes, terrain_error **error)
+                             int64_t columns, int64_t rows, size_t row_stride,
+                             terrain_error **error)
 {
-    row_bytes = row_bytes ? row_bytes : columns * sizeof *samples;
+    row_stride = row_stride ? row_stride : columns * sizeof *samples;
     if (!is_given(self, "graph", error) || !is_given(name, "array's name", error) ||
-        (samples && !array_check(self, columns, rows, row_bytes, error))) {
+        (samples && !array_check(self, columns, rows, row_stride, error))) {
         return false;
     }
-    graph_array *array = samples ? graph_array_copy(name, samples, columns, rows, row_bytes) : NULL;
+    graph_array *array =
+        samples ? graph_array_copy(name, samples, columns, rows, row_stride) : NULL;
     document_lock(self);
     const graph_array *older = graph_arrays_find(&self->arrays, name);
     bool done = !samples || (array && LIST_PUSH(&self->arrays, array));

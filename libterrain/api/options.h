@@ -7,3 +7,6 @@
 #define OPTIONS_READ(ours, given, error) options_read(ours, sizeof *(ours), given, error)
 
 bool options_read(void *ours, size_t size, const void *given, terrain_error **error);
+
+// The other way: fills as much of a caller's struct as its `size` says, with zeros past our own.
+bool results_write(void *theirs, const void *ours, size_t size, terrain_error **error);

@@ -203,7 +203,7 @@ static void release(raster_writer *base)
 
 const raster_format format_png = {"png", PNG_FORMAT, .needs_range = true, .takes_colors = true};
 const raster_format format_png8 = {"png8", PNG_FORMAT, .needs_range = true, .takes_colors = true};
-const raster_format format_terrain_rgb = {"terrain-rgb", PNG_FORMAT, .only_for_heights = true,
+const raster_format format_terrain_rgb = {"mapbox", PNG_FORMAT, .only_for_heights = true,
                                           .fixed_range = {-10000, 1667721.5}};
 const raster_format format_terrarium = {"terrarium", PNG_FORMAT, .only_for_heights = true,
                                         .fixed_range = {-32768, 32768 - 1.0 / 256}};

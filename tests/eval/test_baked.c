@@ -19,7 +19,7 @@ static terrain_graph *bowl(float height, const char *baked)
         }
     }
     terrain_error *error = NULL;
-    terrain_graph *made = terrain_graph_new(
+    terrain_graph *made = terrain_graph_create(
         &(terrain_graph_options){sizeof(terrain_graph_options), .baked = baked}, &error);
     assert_no_error(error);
     terrain_graph_set_array(made, "bowl", samples[0], SIDE, SIDE, 0, &error);

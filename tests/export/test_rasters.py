@@ -80,7 +80,7 @@ def test_small_integer_formats(tmp_path):
     assert np.array_equal(np.fromfile(tmp_path / "a.R16", "<u2"), codes(heights, -150, 150).ravel())
 
 
-@pytest.mark.parametrize("name, lowest, step", [("terrain-rgb", -10000, 0.1), ("terrarium", -32768, 1 / 256)])
+@pytest.mark.parametrize("name, lowest, step", [("mapbox", -10000, 0.1), ("terrarium", -32768, 1 / 256)])
 def test_heights_as_colours(tmp_path, name, lowest, step):
     graph = save(tmp_path, HILLS)
     terrainc(graph, "--format", name, "-o", tmp_path / "a.png")

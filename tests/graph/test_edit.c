@@ -24,7 +24,7 @@ static void a_graph_built_by_calls_saves_and_loads_the_same(void **state)
 {
     (void)state;
     const char *path = BUILD_FOLDER "/tests/saved_graph.json";
-    terrain_graph *built = terrain_graph_new(NULL, NULL);
+    terrain_graph *built = terrain_graph_create(NULL, NULL);
     terrain_error *error = NULL;
     set(built, "/outputs/height", "'@hills'");
     assert_null(graph_of_document(built, &error));
@@ -53,7 +53,7 @@ static void a_graph_built_by_calls_saves_and_loads_the_same(void **state)
 static void a_failed_edit_changes_nothing(void **state)
 {
     (void)state;
-    terrain_graph *document = terrain_graph_new(NULL, NULL);
+    terrain_graph *document = terrain_graph_create(NULL, NULL);
     set(document, "/ui", "[1]");
     char *before = terrain_graph_get(document, "", NULL);
     static const char *const edits[][2] = {
@@ -83,7 +83,7 @@ static void *edit_often(void *document)
 static void a_graph_in_use_does_not_see_edits(void **state)
 {
     (void)state;
-    terrain_graph *document = terrain_graph_new(NULL, NULL);
+    terrain_graph *document = terrain_graph_create(NULL, NULL);
     set(document, "/nodes/e", "{'op': 'expression', 'formula': 'x + y'}");
     const graph *held = current(document);
     pthread_t editor;
@@ -101,7 +101,7 @@ static void a_graph_in_use_does_not_see_edits(void **state)
 static void an_array_is_copied_and_gives_the_world(void **state)
 {
     (void)state;
-    terrain_graph *document = terrain_graph_new(NULL, NULL);
+    terrain_graph *document = terrain_graph_create(NULL, NULL);
     set(document, "/nodes/own", "{'op': 'import', 'file': 'array:own', 'spacing': 10}");
     set(document, "/world/from", "'@own'");
     terrain_error *error = NULL;

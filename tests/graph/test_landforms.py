@@ -53,7 +53,7 @@ def test_crater():
 
 
 def test_mesa():
-    ground = heights("mesa", center=CENTER, radius=800, height=200, ragged=0)
+    ground = heights("mesa", center=CENTER, radius=800, height=200, roughness=0)
     np.testing.assert_allclose(ground[DISTANCE < 650], 200, rtol=0.03)
     assert ground[DISTANCE > 860].max() < 120
 
@@ -81,7 +81,7 @@ def test_canyon_follows_a_path():
 
 
 def test_dunes_have_their_spacing_and_steep_lee_sides():
-    ground = heights("dunes", spacing=512, wind=90, winding=0)
+    ground = heights("dunes", spacing=512, direction=270, winding=0)
     assert abs(np.fft.rfft(ground.mean(axis=0)))[1:].argmax() + 1 == SIZE // 512
     rise = np.diff(ground, axis=1)
     assert -rise.min() > 1.5 * rise.max()

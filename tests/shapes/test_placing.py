@@ -73,13 +73,13 @@ def test_pads_at_draped_points():
     assert (render(nodes)[apart < 100] == 3).all()
 
 
-@pytest.mark.parametrize("blend, combine", [("add", np.sum), ("max", np.max), ("min", np.min)])
-def test_stamps_overlap_and_scale(blend, combine):
+@pytest.mark.parametrize("mode, combine", [("add", np.sum), ("max", np.max), ("min", np.min)])
+def test_stamps_overlap_and_scale(mode, combine):
     sites = [(-100, 0, 250), (90, 60, 150), (0, -120, 200)]
     nodes = {**plane(1, 0.5),
              "sites": {"op": "points", "points": [{"x": x, "y": y, "width": 2 * r} for x, y, r in sites]},
              "stamps": {"op": "stamp", "input": "@ground", "points": "@sites", "radius": 100, "rotation": 0,
-                        "fade": 0.5, "blend": blend}}
+                        "fade": 0.5, "mode": mode}}
     layers = [np.zeros_like(X)]
     for x, y, radius in sites:
         t = np.clip(2 - 2 * np.hypot(X - x, Y - y) / radius, 0, 1)

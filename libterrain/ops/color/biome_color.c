@@ -8,7 +8,7 @@
 
 static const op_setting settings[] = {
     OP_INPUT("Heights."),
-    {"flow", OP_FIELD, "m^2", 0, 1e15,
+    {"flow", OP_FIELD, "m2", 0, 1e15,
      .help = "Drainage area, from erode or flow: greens the valleys and draws streams."},
     {"sediment", OP_FIELD, "m", 0, 1e6, .help = "Depth of deposits, from erode: fans and flats."},
     {"preset", OP_CHOICE, OP_CHOICES("alpine", "desert", "tropical", "arctic"),

@@ -48,7 +48,7 @@ static void run_stamp(op_call *call)
     OP_LAUNCH(call, "shapes/stamp", "stamp_blend", grid, arg_positions(call),
               arg_field(op_output(call, "output")), tree, arg_field(layers[0]),
               arg_field(layers[1]), arg_field(layers[2]), arg_field(layers[3]),
-              arg_setting(call, "overlap"), arg_setting(call, "blend"), arg_setting(call, "radius"),
+              arg_setting(call, "overlap"), arg_setting(call, "mode"), arg_setting(call, "radius"),
               arg_setting(call, "fade"));
 }
 
@@ -63,7 +63,7 @@ static const op_setting settings[] = {
      .help = "Each is turned by up to this much, either way."},
     {"fade", OP_NUMBER, NULL, 0, 1, 0.25,
      .help = "The outer share of the radius, over which it eases to 0."},
-    {"blend", OP_CHOICE, OP_CHOICES("add", "max", "min"),
+    {"mode", OP_CHOICE, OP_CHOICES("add", "max", "min"),
      .help = "How stamps that overlap combine."},
     {"overlap", OP_INTEGER, NULL, 1, MOST_LAYERS, 3,
      .help = "How many may cover one spot. Past that, those nearest their own edges are left out."},

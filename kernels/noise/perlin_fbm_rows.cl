@@ -1,7 +1,8 @@
 #include "noise/lib/rows.cl"
 
 kernel void perlin_fbm_rows(GRID, POSITIONS, OUTPUT(result), FIELD(amplitude), OCTAVES, int basis,
-                            int fractal)
+                            int fractal, FIELD(terms))
 {
-    fill_strip(grid, PASS_POSITIONS, PASS(result), PASS(amplitude), PASS_OCTAVES, PERLIN, FBM);
+    fill_strip(grid, PASS_POSITIONS, PASS(result), PASS(amplitude), PASS_OCTAVES, PERLIN, FBM,
+               PASS(terms));
 }

@@ -1,8 +1,8 @@
 #include "noise/lib/rows.cl"
 
 kernel void square_rows(GRID, POSITIONS, OUTPUT(result), FIELD(amplitude), OCTAVES, int basis,
-                        int fractal)
+                        int fractal, FIELD(terms))
 {
     fill_strip(grid, PASS_POSITIONS, PASS(result), PASS(amplitude), PASS_OCTAVES,
-               basis == PERLIN ? PERLIN : VALUE, fractal);
+               basis == PERLIN ? PERLIN : VALUE, fractal, PASS(terms));
 }

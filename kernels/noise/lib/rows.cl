@@ -1,76 +1,65 @@
 // Noise on a window, by strips. The bits equal those at any other positions.
-#include "noise/lib/runs.cl"
+#include "noise/lib/row_terms.cl"
 #include "noise/lib/strip.cl"
 
-// Rows in the same cell share its sides.
-INLINE void add_squares(floatN *sums, floatN *dampings, octave_place across, const run_place *ups,
-                        int doublings, octave level, uint seed, int basis, int fractal)
+// A strip starts at a multiple of 16 floats, which lets a GPU load four rows' terms at once.
+#define TERM(plane)                                                                                \
+    (LANES == 1 ? of_strip((global const float4 *)ROW_TERMS(plane, line, row), i)                  \
+                : ROW_TERMS(plane, line, row)[i])
+
+INLINE float of_strip(global const float4 *fours, int i)
 {
-    uint rows[STRIP];
-    float fractions[STRIP];
-    float fades[STRIP];
-    OVER_STRIP_BY_LANES
-    {
-        octave_place up = octave_place_of(ups[i / LANES], doublings, OFFSET_Y(level));
-        store_lanes(as_uintN(up.cell), rows + i);
-        store_lanes(up.fraction, fractions + i);
-        store_lanes(fade(up.fraction), fades + i);
-    }
+    float4 four = fours[i / 4];
+    return i % 4 == 0 ? four.x : i % 4 == 1 ? four.y : i % 4 == 2 ? four.z : four.w;
+}
+
+INLINE lattice_edge edge_of_row(octave_place across, uint row_term, int basis)
+{
     uintN west = cell_term(across.cell, 0, CELL_COLUMN);
-#define EDGE_OF_ROW(index)                                                                         \
-    edge_at(side_of(west, west + CELL_COLUMN, (uintN)((index)*CELL_ROW + seed), 0),                \
-            across.fraction, fade(across.fraction), basis)
-    uint current = rows[0] + 1;
-    lattice_edge south = EDGE_OF_ROW(current);
+    return edge_at(side_of(west, west + CELL_COLUMN, (uintN)row_term, 0), across.fraction,
+                   fade(across.fraction), basis);
+}
+
+// Rows in the same cell share its sides.
+INLINE void add_squares(floatN *sums, floatN *dampings, octave_place across, FIELD(terms), int line,
+                        int row, float weight, int basis, int fractal)
+{
+    uint current = as_uint(*ROW_TERMS(ROW_TERM, line, row)) + CELL_ROW;
+    lattice_edge south = edge_of_row(across, current, basis);
     lattice_edge north = south;
     OVER_STRIP
     {
-        if (rows[i] != current) {
+        uint row_term = as_uint(TERM(ROW_TERM));
+        if (row_term != current) {
             north = south;
-            if (rows[i] + 1 != current) {
-                north = EDGE_OF_ROW(rows[i] + 1);
+            if (row_term + CELL_ROW != current) {
+                north = edge_of_row(across, row_term + CELL_ROW, basis);
             }
-            current = rows[i];
-            south = EDGE_OF_ROW(current);
+            current = row_term;
+            south = edge_of_row(across, current, basis);
         }
-        floatN noise = between_edges(south, north, fractions[i], fades[i]);
-        sums[i] = add_octave(sums[i], dampings + i, noise, WEIGHT(level), basis, fractal);
+        floatN noise = between_edges(south, north, TERM(ROW_FRACTION), TERM(ROW_FADE));
+        sums[i] = add_octave(sums[i], dampings + i, noise, weight, basis, fractal);
     }
 }
 
-INLINE void add_triangles(floatN *sums, floatN *dampings, octave_place across, const run_place *ups,
-                          int doublings, octave level, uint seed, int fractal)
+INLINE void add_triangles(floatN *sums, floatN *dampings, octave_place across, FIELD(terms),
+                          int line, int row, float weight, int fractal)
 {
-    uint terms[3][STRIP];
-    float leans[STRIP];
-    float heights[4][STRIP];
-    OVER_STRIP_BY_LANES
-    {
-        octave_place up = octave_place_of(ups[i / LANES], doublings, OFFSET_Y(level));
-        uintN row_term = simplex_row_term(up.cell, up.fraction, seed);
-        simplex_row row = simplex_row_at(simplex_height(up.fraction));
-        store_lanes(cell_term(up.cell, 0, CELL_COLUMN), terms[0] + i);
-        store_lanes(row_term, terms[1] + i);
-        store_lanes(row_term + CELL_ROW, terms[2] + i);
-        store_lanes(up.fraction, leans + i);
-        store_lanes(row.south, heights[0] + i);
-        store_lanes(row.north, heights[1] + i);
-        store_lanes(row.south_room, heights[2] + i);
-        store_lanes(row.north_room, heights[3] + i);
-    }
     uintN column_term = cell_term(across.cell, 0, CELL_COLUMN);
     OVER_STRIP
     {
-        simplex_row row = {(floatN)heights[0][i], (floatN)heights[1][i], (floatN)heights[2][i],
-                           (floatN)heights[3][i]};
-        floatN noise = endless_simplex(column_term + terms[0][i], terms[1][i], terms[2][i],
-                                       across.fraction + leans[i], row);
-        sums[i] = add_octave(sums[i], dampings + i, noise, WEIGHT(level), SIMPLEX, fractal);
+        simplex_row heights = {(floatN)TERM(ROW_SOUTH), (floatN)TERM(ROW_NORTH),
+                               (floatN)TERM(ROW_SOUTH_ROOM), (floatN)TERM(ROW_NORTH_ROOM)};
+        floatN noise = endless_simplex(column_term + as_uint(TERM(ROW_LEAN_TERM)),
+                                       as_uint(TERM(ROW_TERM)), as_uint(TERM(ROW_NEXT_TERM)),
+                                       across.fraction + TERM(ROW_FRACTION), heights);
+        sums[i] = add_octave(sums[i], dampings + i, noise, weight, SIMPLEX, fractal);
     }
 }
 
 INLINE void fill_strip(GRID, POSITIONS, OUTPUT(result), FIELD(amplitude), OCTAVES, int basis,
-                       int fractal)
+                       int fractal, FIELD(terms))
 {
     EACH_BLOCK(LANES, STRIP);
     floatN sums[STRIP];
@@ -81,21 +70,17 @@ INLINE void fill_strip(GRID, POSITIONS, OUTPUT(result), FIELD(amplitude), OCTAVE
         dampings[i] = 1.0f;
     }
     run_place first;
-    run_place ups[STRIP / LANES];
     EACH_OCTAVE
     {
         if (doublings == 0) {
             first = run_place_of(STRIP_X, FREQUENCY(level));
-            OVER_STRIP_BY_LANES
-            {
-                ups[i / LANES] = run_place_of(STRIP_Y, northward_frequency(level, basis));
-            }
         }
         octave_place across = octave_place_of(first, doublings, OFFSET_X(level));
         if (basis == SIMPLEX) {
-            add_triangles(sums, dampings, across, ups, doublings, level, seed, fractal);
+            add_triangles(sums, dampings, across, PASS(terms), count, row, WEIGHT(level), fractal);
         } else {
-            add_squares(sums, dampings, across, ups, doublings, level, seed, basis, fractal);
+            add_squares(sums, dampings, across, PASS(terms), count, row, WEIGHT(level), basis,
+                        fractal);
         }
     }
     store_strip(grid, PASS(result), PASS(amplitude), column, row, sums);

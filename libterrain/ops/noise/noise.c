@@ -6,6 +6,7 @@
 
 enum { PERLIN, SIMPLEX };
 enum { FBM };
+enum { ROW_PLANES = 8 };
 
 static const op_setting settings[] = {
     {"basis", OP_CHOICE, OP_CHOICES("perlin", "simplex", "value"),
@@ -25,10 +26,24 @@ static op_argument arg_wrap(double period)
     return arg_long4(length, shift, ((int64_t)1 << 62) / (length >> shift), 0);
 }
 
+// The table of kernels/noise/lib/row_terms.cl, for whole strips.
+static field row_terms(op_call *call, octaves layers, int basis)
+{
+    window table = {.columns = divide_up(call->domain.window.rows, STRIP_ROWS) * STRIP_ROWS,
+                    .rows = greater(octaves_count(layers), 1)};
+    field terms = op_scratch_planes(call, table, ROW_PLANES);
+    table.rows = 1;
+    OP_LAUNCH(call, "noise/row_terms", "row_terms", each_vector(table), arg_positions(call),
+              arg_field(terms), PASS_OCTAVES(layers), arg_int(basis));
+    return terms;
+}
+
 static void noise_run(op_call *call)
 {
-    static const char *const on_rows[] = {"noise/square_rows", "noise/simplex_rows", "noise/square_rows"};
-    static const char *const anywhere[] = {"noise/perlin_anywhere", "noise/simplex_anywhere", "noise/value_anywhere"};
+    static const char *const on_rows[] = {"noise/square_rows", "noise/simplex_rows",
+                                          "noise/square_rows"};
+    static const char *const anywhere[] = {"noise/perlin_anywhere", "noise/simplex_anywhere",
+                                           "noise/value_anywhere"};
     int basis = op_integer(call, "basis");
     int fractal = op_integer(call, "fractal");
     octaves layers = octaves_of(call, fractal == FBM ? OCTAVES_CENTRED : OCTAVES_BOUNDED);
@@ -49,6 +64,7 @@ static void noise_run(op_call *call)
         grid.weight *= 2;
     } else if (!call->domain.positions) {
         program = basis == PERLIN && fractal == FBM ? "noise/perlin_fbm_rows" : on_rows[basis];
+        arguments[count++] = arg_field(row_terms(call, layers, basis));
         grid.item_rows = STRIP_ROWS;
         grid.weight /= basis == SIMPLEX ? 2 : 4;
     } else if (basis != SIMPLEX && op_is_live(call) && op_device(call)->lanes > 1) {

@@ -10,6 +10,10 @@
 
 enum { MOST_ARGUMENTS = 64 };
 
+// Launches are sized as if no kernel were lighter than this. A light one that misses the cache or
+// first touches its pages takes many times its weight, and would delay a cancellation.
+static const double LIGHTEST_LAUNCH = 16;
+
 op_argument arg_int(int32_t value)
 {
     return (op_argument){.size = 4, .value.ints = {value}};
@@ -249,6 +253,7 @@ void op_launch(op_call *call, const char *program, const char *kernel, op_grid g
                             .arguments = flat,
                             .argument_count = 1 + flatten(arguments, count, flat + 1),
                             .observer = state->observer};
+    grid.weight = fmax(grid.weight, LIGHTEST_LAUNCH);
     int64_t step = band_rows(op_device(call), grid);
     for (int64_t first = 0; first < grid.rows && op_is_live(call); first += step) {
         band[1] = (int32_t)lesser(first + step, grid.rows);

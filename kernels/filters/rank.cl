@@ -1,8 +1,10 @@
-#include "lib/grid.cl"
+#include "filters/lib/stack.cl"
 #include "lib/maths.cl"
 
 // `taps` holds pairs of offsets from the north-west corner of the neighbourhood.
-#define TAP(i) LOAD_AT(samples, column + taps[2 * (i)], row + taps[2 * (i) + 1])
+#define TAP(i, at_row) LOAD_AT(samples, column + taps[2 * (i)], (at_row) + taps[2 * (i) + 1])
+// As in rank.c.
+#define MOST_TAPS 49
 
 // The greatest for a `sign` of 1, and the least for -1. Voids are left out.
 INLINE floatN outermost(floatN a, floatN b, float sign)
@@ -13,41 +15,44 @@ INLINE floatN outermost(floatN a, floatN b, float sign)
 kernel void extreme(GRID, OUTPUT(result), FIELD(samples), global const int *taps, int count,
                     float sign)
 {
-    EACH_VECTOR;
-    floatN best = NO_DATA;
-    for (int i = 0; i < count; i++) {
-        best = outermost(best, TAP(i), sign);
+    EACH_STACK;
+    floatN best[STACK];
+    EACH_LAYER {
+        best[layer] = -INFINITY;
     }
-    STORE(result, best);
+    for (int i = 0; i < count; i++) {
+        EACH_LAYER {
+            floatN value = sign * TAP(i, LAYER_ROW);
+            best[layer] = value > best[layer] ? value : best[layer];
+        }
+    }
+    EACH_LAYER {
+        STORE_LAYER(result, best[layer] == -INFINITY ? (floatN)NO_DATA : sign * best[layer]);
+    }
 }
 
-// Numbers the floats in ascending order, with 0 at 2^31.
-INLINE floatN float_at(uintN place)
-{
-    return as_floatN(place >= 0x80000000u ? place ^ 0x80000000u : ~place);
-}
-
-// Bisects the floats for the last one that has under half of the samples below it. Unlike sorting,
-// that takes the same path in every lane.
-kernel void median(GRID, OUTPUT(result), FIELD(samples), global const int *taps, int count)
+// `network` lists the pairs to put in order, which is the same path for every lane. Voids go to the
+// bottom and the top by turns, and so leave the middle where it is.
+kernel void median(GRID, OUTPUT(result), FIELD(samples), global const int *taps, int count,
+                   global const uchar *network, int pairs)
 {
     EACH_VECTOR;
+    floatN values[MOST_TAPS];
+    floatN for_void = -INFINITY;
     intN known = 0;
     for (int i = 0; i < count; i++) {
-        known = is_void(TAP(i)) ? known : known + 1;
+        floatN value = TAP(i, row);
+        values[i] = is_void(value) ? for_void : value;
+        for_void = is_void(value) ? -for_void : for_void;
+        known |= !is_void(value);
     }
-    const uint place_of_infinity = 0xff800000u;
-    uintN place = 0;
-    for (uint bit = 0x80000000u; bit; bit >>= 1) {
-        uintN trial = place | bit;
-        floatN limit = float_at(trial);
-        intN below = 0;
-        for (int i = 0; i < count; i++) {
-            below = TAP(i) < limit ? below + 1 : below;
-        }
-        place = (2 * below < known) & (trial <= place_of_infinity) ? trial : place;
+    for (int i = 0; i < pairs; i++) {
+        int first = network[2 * i], second = network[2 * i + 1];
+        floatN a = values[first], b = values[second];
+        values[first] = a < b ? a : b;
+        values[second] = a > b ? a : b;
     }
-    STORE(result, float_at(place));
+    STORE(result, known != 0 ? values[count / 2] : (floatN)NO_DATA);
 }
 
 // A result from a coarser lattice may have missed the sample itself; a `sign` of 0 accepts that.

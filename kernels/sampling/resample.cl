@@ -39,20 +39,25 @@ INLINE floatN tap(global const float *source, intN index, floatN nearest)
     return is_void(value) ? nearest : value;
 }
 
-kernel void resample(GRID, POSITIONS, OUTPUT(result), FIELD(source), long4 edges, long4 across,
-                     long4 down, int method)
+INLINE intN split_x(longN x, long4 edges, long4 across, floatN *fraction)
 {
-    EACH_VECTOR;
-    floatN tx;
-    floatN ty;
-    intN x = split(clamp_coordinate(POSITION_X, edges.x, edges.z) - edges.x, across, &tx);
-    intN y = split(edges.w - clamp_coordinate(POSITION_Y, edges.y, edges.w), down, &ty);
+    return split(clamp_coordinate(x, edges.x, edges.z) - edges.x, across, fraction);
+}
+
+INLINE intN split_y(longN y, long4 edges, long4 down, floatN *fraction)
+{
+    return split(edges.w - clamp_coordinate(y, edges.y, edges.w), down, fraction);
+}
+
+INLINE floatN interpolate(FIELD(source), intN x, intN y, floatN tx, floatN ty, int2 last,
+                          int method)
+{
     intN xs[4];
     intN ys[4];
 #pragma unroll
     for (int i = 0; i < 4; i++) {
-        xs[i] = min(max(x + (i - 1), 0), (int)across.w);
-        ys[i] = INDEX(source, 0, min(max(y + (i - 1), 0), (int)down.w));
+        xs[i] = min(max(x + (i - 1), 0), last.x);
+        ys[i] = INDEX(source, 0, min(max(y + (i - 1), 0), last.y));
     }
     floatN nearest = gather(source, (tx < 0.5f ? xs[1] : xs[2]) + (ty < 0.5f ? ys[1] : ys[2]));
     floatN value = nearest;
@@ -73,8 +78,77 @@ kernel void resample(GRID, POSITIONS, OUTPUT(result), FIELD(source), long4 edges
         }
         value = catmull_rom(rows[0], rows[1], rows[2], rows[3], ty);
     }
-    STORE(result, (is_void(nearest) | ((tx == 0.0f) & (ty == 0.0f))) ? nearest : value);
+    return (is_void(nearest) | ((tx == 0.0f) & (ty == 0.0f))) ? nearest : value;
 }
+
+kernel void resample(GRID, POSITIONS, OUTPUT(result), FIELD(source), long4 edges, long4 across,
+                     long4 down, int method)
+{
+    EACH_VECTOR;
+    floatN tx;
+    floatN ty;
+    intN x = split_x(POSITION_X, edges, across, &tx);
+    intN y = split_y(POSITION_Y, edges, down, &ty);
+    STORE(result, interpolate(PASS(source), x, y, tx, ty, (int2)(across.w, down.w), method));
+}
+
+#if LANES > 1
+
+typedef struct {
+    floatN value, nearest;
+} along_row;
+
+// With no regard for voids, which spread.
+INLINE along_row interpolate_row(FIELD(source), intN x, int y, floatN tx, int2 last, int method)
+{
+    global const float *line = &CELL(source, 0, min(max(y, 0), last.y));
+    floatN west = gather(line, min(x, last.x)), east = gather(line, min(x + 1, last.x));
+    along_row found = {fma(tx, east - west, west), tx < 0.5f ? west : east};
+    if (method == CUBIC) {
+        found.value = catmull_rom(gather(line, max(x - 1, 0)), west, east,
+                                  gather(line, min(x + 2, last.x)), tx);
+    }
+    return found;
+}
+
+// The same bits as `resample`, on a window only. Gathering is slow on a CPU, so a work-item takes a
+// square of samples, whose rows share the rows of the source that lie around them.
+kernel void resample_squares(GRID, POSITIONS, OUTPUT(result), FIELD(source), long4 edges,
+                             long4 across, long4 down, int method)
+{
+    EACH_BLOCK(LANES, LANES);
+    int2 last = (int2)(across.w, down.w);
+    floatN tx;
+    floatN ty;
+    intN x = split_x(POSITION_X, edges, across, &tx);
+    int ys[LANES];
+    float tys[LANES];
+    store_lanes(split_y(POSITION_Y - to_longN(LANE_INDEX) * window.w, edges, down, &ty), ys);
+    store_lanes(ty, tys);
+    // Source row y is at (y & 3), and those before `next` are there.
+    along_row kept[4];
+    int next = -1;
+    for (int i = 0; i < LANES && row + i < ROWS; i++) {
+        int y = ys[i], wider = method == CUBIC;
+        for (next = max(next, y - wider); next <= y + 1 + wider; next++) {
+            kept[next & 3] = interpolate_row(PASS(source), x, next, tx, last, method);
+        }
+        ty = tys[i];
+        floatN nearest = kept[(tys[i] < 0.5f ? y : y + 1) & 3].nearest;
+        floatN north = kept[y & 3].value, south = kept[(y + 1) & 3].value;
+        floatN value = method == CUBIC    ? catmull_rom(kept[(y - 1) & 3].value, north, south,
+                                                        kept[(y + 2) & 3].value, ty)
+                       : method == LINEAR ? fma(ty, south - north, north)
+                                          : nearest;
+        value = (is_void(nearest) | ((tx == 0.0f) & (ty == 0.0f))) ? nearest : value;
+        if (any_lane(is_void(value) & !is_void(nearest))) {
+            value = interpolate(PASS(source), x, (intN)y, tx, ty, last, method);
+        }
+        STORE_AT(result, column, row + i, value);
+    }
+}
+
+#endif
 
 kernel void extend_edges(GRID, OUTPUT(result), FIELD(source), int2 shift, int2 last)
 {

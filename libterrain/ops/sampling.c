@@ -53,17 +53,22 @@ static field extend(op_call *call, field source, window area)
 }
 
 static field resample(op_call *call, field source, op_interpolation method, window area,
-                      op_argument positions)
+                      bool is_window)
 {
     if (op_is_live(call) && !source.buffer) {
         return field_constant(area, source.constant);
     }
     field result = op_scratch_planes(call, area, source.planes ? source.planes : 1);
+    op_argument positions = is_window ? arg_window(area) : arg_positions(call);
     window from = window_is_empty(source.window) ? area : source.window;
     bounds edges = window_bounds(from);
+    int lanes = op_is_live(call) ? op_device(call)->lanes : 1;
+    bool in_squares = is_window && lanes > 1;
+    op_grid grid = {area.columns, area.rows, 0, in_squares ? lanes : 1, is_window ? 4 : 12};
     for (int plane = 0; plane < result.planes; plane++) {
-        OP_LAUNCH(call, "sampling/resample", "resample", weighing(each_vector(area), 12), positions,
-                  arg_field(field_plane(result, plane)), arg_field(field_plane(source, plane)),
+        OP_LAUNCH(call, "sampling/resample", in_squares ? "resample_squares" : "resample", grid,
+                  positions, arg_field(field_plane(result, plane)),
+                  arg_field(field_plane(source, plane)),
                   arg_long4(edges.west, edges.south, edges.east, edges.north),
                   divider(from.lattice.step_x, from.columns - 1),
                   divider(from.lattice.step_y, from.rows - 1), arg_int((int32_t)method));
@@ -79,7 +84,7 @@ field op_resample_on(op_call *call, field source, op_interpolation method, windo
     if (!window_is_empty(source.window) && lattice_equal(source.window.lattice, area.lattice)) {
         return extend(call, source, area);
     }
-    return resample(call, source, method, area, arg_window(area));
+    return resample(call, source, method, area, true);
 }
 
 field op_resample(op_call *call, field source, op_interpolation method)
@@ -87,7 +92,7 @@ field op_resample(op_call *call, field source, op_interpolation method)
     if (!call->domain.positions) {
         return op_resample_on(call, source, method, call->domain.window);
     }
-    return resample(call, source, method, call->domain.window, arg_positions(call));
+    return resample(call, source, method, call->domain.window, false);
 }
 
 bool op_extremes(op_call *call, field samples, float *least, float *greatest)

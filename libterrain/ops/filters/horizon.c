@@ -49,7 +49,7 @@ field horizon_sky_view(op_call *call, field heights, window area, double distanc
         rays[i] = metre_towards(area.lattice, 360.0 * i / SKY_RAYS);
     }
     field result = op_scratch(call, area);
-    OP_LAUNCH(call, "filters/horizon", "sky_view", weighing(each_vector(area), 25 * SKY_RAYS),
+    OP_LAUNCH(call, "filters/horizon", "sky_view", each_stack(area, 12 * SKY_RAYS),
               arg_field(result), arg_field(heights), arg_margin(heights, area),
               arg_buffer(op_upload(call, rays, sizeof rays)), arg_int(SKY_RAYS),
               arg_walk(area.lattice, distance, SKY_STRIDE));
@@ -60,8 +60,8 @@ field horizon_sun_view(op_call *call, field heights, window area, double distanc
 {
     ray towards = metre_towards(area.lattice, light.azimuth);
     field result = op_scratch(call, area);
-    OP_LAUNCH(call, "filters/horizon", "sun_view", weighing(each_vector(area), 150),
-              arg_field(result), arg_field(heights), arg_margin(heights, area),
+    OP_LAUNCH(call, "filters/horizon", "sun_view", each_stack(area, 75), arg_field(result),
+              arg_field(heights), arg_margin(heights, area),
               arg_float2(towards.columns, towards.rows),
               arg_walk(area.lattice, distance, SUN_STRIDE), arg_float(light.altitude),
               arg_float(light.softness));

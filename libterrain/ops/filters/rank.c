@@ -11,8 +11,10 @@
         "radius", OP_NUMBER, "m", 0, 1e5, metres, .help = (text)                                   \
     }
 
-// The radius in samples of the widest disc that is read in full.
-enum { WIDEST_DISC = 4, RING_TAPS = 24, MOST_TAPS = (2 * WIDEST_DISC + 1) * (2 * WIDEST_DISC + 1) };
+// The radius in samples of the widest disc that is read in full, and the samples within it.
+enum { WIDEST_DISC = 4, MOST_TAPS = 49, RING_TAPS = 24 };
+// What it takes to sort 64.
+enum { MOST_PAIRS = 543 };
 enum { LEAST = -1, MIDDLE = 0, GREATEST = 1 };
 
 typedef struct {
@@ -79,7 +81,7 @@ static field extreme_on(op_call *call, window area, double radius, int rank)
     field samples =
         is_narrow ? op_input_on(call, "input", source) : extreme_on(call, source, radius / 2, rank);
     field result = op_scratch(call, area);
-    OP_LAUNCH(call, "filters/rank", "extreme", weighing(each_vector(area), taps.count / 2.0),
+    OP_LAUNCH(call, "filters/rank", "extreme", each_stack(area, taps.count / 4.0),
               arg_field(result), arg_field(samples), arg_taps(call, &taps), arg_int(taps.count),
               arg_float(rank));
     if (!is_narrow) {
@@ -88,13 +90,39 @@ static field extreme_on(op_call *call, window area, double radius, int rank)
     return result;
 }
 
+typedef struct {
+    uint8_t pairs[MOST_PAIRS][2];
+    int count;
+} sorting_network;
+
+// Batcher's merge exchange: Knuth, "The Art of Computer Programming", algorithm 5.2.2M.
+static sorting_network network_for(int count)
+{
+    sorting_network network = {.count = 0};
+    int top = count > 1 ? 1 << ilogb(count - 1) : 0;
+    for (int p = top; p > 0; p /= 2) {
+        for (int q = 2 * top, r = 0, d = p; q > p; q /= 2, d = q - p, r = p) {
+            for (int i = 0; i + d < count; i++) {
+                if ((i & p) == r) {
+                    network.pairs[network.count][0] = (uint8_t)i;
+                    network.pairs[network.count++][1] = (uint8_t)(i + d);
+                }
+            }
+        }
+    }
+    return network;
+}
+
 static field median_on(op_call *call, window area, double radius)
 {
     tap_set taps = disc_taps(area.lattice, radius);
     field samples = op_input_on(call, "input", window_grow(area, taps.margin_x, taps.margin_y));
     field result = op_scratch(call, area);
-    OP_LAUNCH(call, "filters/rank", "median", weighing(each_vector(area), 8.0 * taps.count),
-              arg_field(result), arg_field(samples), arg_taps(call, &taps), arg_int(taps.count));
+    sorting_network network = network_for(taps.count);
+    OP_LAUNCH(call, "filters/rank", "median", weighing(each_vector(area), 2.0 * taps.count),
+              arg_field(result), arg_field(samples), arg_taps(call, &taps), arg_int(taps.count),
+              arg_buffer(op_upload(call, network.pairs, sizeof network.pairs)),
+              arg_int(network.count));
     return result;
 }
 

@@ -1,7 +1,15 @@
 // Averages over any distance, at a cost that hardly depends on it.
 #pragma once
 
-#include "ops/call.h"
+#include "ops/launch.h"
+
+enum { STACK_ROWS = 4 };
+
+// For kernels that start with EACH_STACK.
+static inline op_grid each_stack(window area, double weight)
+{
+    return (op_grid){area.columns, area.rows, 0, STACK_ROWS, weight};
+}
 
 // Cells that each cover `across` by `down` samples of `fine`, starting at its sample (0, 0).
 lattice lattice_of_blocks(lattice fine, int64_t across, int64_t down);

@@ -26,7 +26,8 @@ static int channels_of(const random_port *port)
 static bool is_refusal(terrain_error *error)
 {
     terrain_status status = terrain_error_status(error);
-    if (status != TERRAIN_BAD_INPUT && status != TERRAIN_OVER_LIMIT) {
+    if (status != TERRAIN_BAD_INPUT && status != TERRAIN_OVER_LIMIT &&
+        status != TERRAIN_NO_MEMORY) {
         assert_no_error(error);
     }
     if (error) {

@@ -33,35 +33,39 @@ INLINE floatN periodic_square(axis across, axis up, longN x, longN y, uint seed,
     uintN west = wrapped_term(cell_of(u), PERIOD(across), CELL_COLUMN);
     uintN east = wrapped_term(cell_of(u) + 1, PERIOD(across), CELL_COLUMN);
     lattice_side south = side_of(west, east, wrapped_term(cell_of(v), PERIOD(up), CELL_ROW), seed);
-    lattice_side north = side_of(west, east, wrapped_term(cell_of(v) + 1, PERIOD(up), CELL_ROW), seed);
+    lattice_side north =
+        side_of(west, east, wrapped_term(cell_of(v) + 1, PERIOD(up), CELL_ROW), seed);
     floatN faded = fade(fraction_of(u));
     return between_edges(edge_at(south, fraction_of(u), faded, basis),
-                         edge_at(north, fraction_of(u), faded, basis), fraction_of(v), fade(fraction_of(v)));
+                         edge_at(north, fraction_of(u), faded, basis), fraction_of(v),
+                         fade(fraction_of(v)));
 }
 
-// Each row of corners is half a cell further west, so a period is found in half cells.
-INLINE uintN periodic_corner(intN u, intN v, axis across, axis pairs, uint seed)
+// Rows of corners are staggered, so a period is found in half cells.
+INLINE corner_row periodic_corners(lattice_place across, intN row, axis along, axis pairs,
+                                   uint seed)
 {
-    return corner_hash(wrapped_term(2 * u - v, 2 * PERIOD(across), CELL_COLUMN),
-                       wrapped_term(v, 2 * PERIOD(pairs), CELL_ROW), seed);
+    lattice_place place = place_in_row(across, row);
+    intN west = 2 * place.cell - (row & 1);
+    uintN row_term = wrapped_term(row, 2 * PERIOD(pairs), CELL_ROW);
+    return corners_of(
+        corner_hash(wrapped_term(west, 2 * PERIOD(along), CELL_COLUMN), row_term, seed),
+        corner_hash(wrapped_term(west + 2, 2 * PERIOD(along), CELL_COLUMN), row_term, seed),
+        place.fraction);
 }
 
-INLINE floatN periodic_simplex(axis across, axis pairs, longN x, longN y, uint seed)
+INLINE floatN periodic_simplex(axis along, axis pairs, longN x, longN y, uint seed)
 {
-    ulongN lean = place_on(pairs, y);
-    ulongN leaning = place_on(across, x) + lean;
-    intN u = cell_of(leaning);
-    intN v = cell_of(lean + lean);
-    floatN height = fraction_of(lean + lean);
-    intN east = fraction_of(leaning) > height ? (intN)1 : (intN)0;
-    return simplex_noise(periodic_corner(u, v, across, pairs, seed),
-                         periodic_corner(u + east, v + 1 - east, across, pairs, seed),
-                         periodic_corner(u + 1, v + 1, across, pairs, seed), fraction_of(leaning),
-                         simplex_row_at(height));
+    lattice_place across = {cell_of(place_on(along, x)), fraction_of(place_on(along, x))};
+    lattice_place among_pairs = {cell_of(place_on(pairs, y)), fraction_of(place_on(pairs, y))};
+    lattice_place up = simplex_place(among_pairs);
+    return between_corners(periodic_corners(across, up.cell, along, pairs, seed),
+                           periodic_corners(across, up.cell + 1, along, pairs, seed), up.fraction,
+                           simplex_room(up.fraction), simplex_room(up.fraction - 1.0f));
 }
 
 kernel void periodic(GRID, POSITIONS, OUTPUT(result), FIELD(amplitude), OCTAVES, int basis,
-                           int fractal, long4 wrap_x, long4 wrap_y)
+                     int fractal, long4 wrap_x, long4 wrap_y)
 {
     EACH_VECTOR;
     longN x = share_of_period(POSITION_X, wrap_x);

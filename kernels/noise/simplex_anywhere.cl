@@ -14,12 +14,11 @@ kernel void simplex_anywhere(GRID, POSITIONS, OUTPUT(result), FIELD(amplitude), 
             x = run_place_of(POSITION_X, FREQUENCY(level));
             y = run_place_of(POSITION_Y, northward_frequency(level, SIMPLEX));
         }
-        octave_place across = octave_place_of(x, doublings, OFFSET_X(level));
-        octave_place up = octave_place_of(y, doublings, OFFSET_Y(level));
-        uintN row_term = simplex_row_term(up.cell, up.fraction, seed);
-        floatN noise = endless_simplex(cell_term(across.cell + up.cell, 0, CELL_COLUMN), row_term,
-                                       row_term + CELL_ROW, across.fraction + up.fraction,
-                                       simplex_row_at(simplex_height(up.fraction)));
+        lattice_place across = octave_place_of(x, doublings, OFFSET_X(level));
+        lattice_place up = simplex_place(octave_place_of(y, doublings, OFFSET_Y(level)));
+        floatN noise = between_corners(endless_corners(across, up.cell, seed),
+                                       endless_corners(across, up.cell + 1, seed), up.fraction,
+                                       simplex_room(up.fraction), simplex_room(up.fraction - 1.0f));
         sum = add_octave(sum, &damping, noise, WEIGHT(level), SIMPLEX, fractal);
     }
     STORE(result, sum * LOAD(amplitude));

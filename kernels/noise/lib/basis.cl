@@ -20,6 +20,11 @@ INLINE floatN fade(floatN t)
     return t * t * t * horner(horner(6.0f, t, -15.0f), t, 10.0f);
 }
 
+typedef struct {
+    intN cell;
+    floatN fraction;
+} lattice_place;
+
 // The random numbers at the ends of a square cell's southern or northern side.
 typedef struct {
     floatN west, east, west_slope, slope_change;
@@ -56,64 +61,73 @@ INLINE floatN between_edges(lattice_edge south, lattice_edge north, floatN fract
     return fma(faded, high - low, low);
 }
 
-// What is left of a corner's squared radius `dy` rows of triangles away. They are sqrt(3) / 2 high.
+// Simplex noise has rows of corners, sqrt(3) / 2 apart, and every other one is half a cell further
+// west. A sample sums the two corners beside it in the row below and in the row above. One of the
+// four is out of reach, but in return a row's part depends on the sample's column alone.
+typedef struct {
+    // How far east of the western corner the sample is.
+    floatN dx;
+    floatN west_ramp, east_ramp, west_slope, east_slope;
+} corner_row;
+
+// Where the sample lies in row number `row` of corners, from where it lies in row 0.
+INLINE lattice_place place_in_row(lattice_place across, intN row)
+{
+    floatN dx = (row & 1) != 0 ? across.fraction + 0.5f : across.fraction;
+    lattice_place place = {dx >= 1.0f ? across.cell + 1 : across.cell, dx >= 1.0f ? dx - 1.0f : dx};
+    return place;
+}
+
+INLINE corner_row corners_of(uintN west, uintN east, floatN dx)
+{
+    corner_row row = {dx, first_random(west) * dx, first_random(east) * (dx - 1.0f),
+                      second_random(west), second_random(east)};
+    return row;
+}
+
+// With no period.
+INLINE corner_row endless_corners(lattice_place across, intN row, uint seed)
+{
+    lattice_place place = place_in_row(across, row);
+    uintN west = cell_term(place.cell + (row >> 1), 0, CELL_COLUMN);
+    uintN row_term = cell_term(row, 0, CELL_ROW);
+    return corners_of(corner_hash(west, row_term, seed),
+                      corner_hash(west + CELL_COLUMN, row_term, seed), place.fraction);
+}
+
+// A place among rows of corners, from one among pairs of them.
+INLINE lattice_place simplex_place(lattice_place pairs)
+{
+    intN is_upper = pairs.fraction >= 0.5f;
+    lattice_place place = {is_upper ? 2 * pairs.cell + 1 : 2 * pairs.cell,
+                           2.0f * (is_upper ? pairs.fraction - 0.5f : pairs.fraction)};
+    return place;
+}
+
+// What is left of a corner's squared radius `dy` rows away.
 INLINE floatN simplex_room(floatN dy)
 {
     return fma(dy * dy, (floatN)-0.75f, (floatN)0.75f);
 }
 
-INLINE floatN simplex_corner(uintN bits, floatN dx, floatN dy, floatN room, floatN sum)
+INLINE floatN simplex_weight(floatN dx, floatN room)
 {
     floatN falloff = fma(-dx, dx, room);
     falloff = falloff > 0.0f ? falloff : (floatN)0.0f;
     falloff *= falloff;
-    return fma(falloff * falloff, fma(first_random(bits), dx, second_random(bits) * dy), sum);
+    return falloff * falloff;
 }
 
-// A sample's height over the southern and northern rows of corners, and simplex_room() of each.
-typedef struct {
-    floatN south, north, south_room, north_room;
-} simplex_row;
-
-INLINE simplex_row simplex_row_at(floatN dy)
+INLINE floatN add_corners(floatN sum, corner_row row, floatN dy, floatN room)
 {
-    simplex_row row = {dy, dy - 1.0f, simplex_room(dy), simplex_room(dy - 1.0f)};
-    return row;
+    sum = fma(simplex_weight(row.dx, room), fma(row.west_slope, dy, row.west_ramp), sum);
+    return fma(simplex_weight(row.dx - 1.0f, room), fma(row.east_slope, dy, row.east_ramp), sum);
 }
 
-// In a cell that leans west, `u` of the way across. The middle corner is its south-eastern one if
-// u > row.south, and else the north-western.
-INLINE floatN simplex_noise(uintN first, uintN middle, uintN last, floatN u, simplex_row row)
+INLINE floatN between_corners(corner_row south, corner_row north, floatN dy, floatN south_room,
+                              floatN north_room)
 {
-    intN is_lower = u > row.south;
-    floatN dx = fma(row.south, (floatN)-0.5f, u);
-    floatN sum = simplex_corner(first, dx, row.south, row.south_room, 0.0f);
-    sum = simplex_corner(middle, is_lower ? dx - 1.0f : dx + 0.5f, is_lower ? row.south : row.north,
-                         is_lower ? row.south_room : row.north_room, sum);
-    return simplex_corner(last, dx - 0.5f, row.north, row.north_room, sum);
-}
-
-// With no period. `u` may be up to 2, and `row_term` holds the seed.
-INLINE floatN endless_simplex(uintN column_term, uintN row_term, uintN next_row_term, floatN u,
-                              simplex_row row)
-{
-    uintN west = u >= 1.0f ? column_term + CELL_COLUMN : column_term;
-    uintN east = west + CELL_COLUMN;
-    u = u >= 1.0f ? u - 1.0f : u;
-    uintN middle = u > row.south ? east ^ row_term : west ^ next_row_term;
-    return simplex_noise(corner_hash(west, row_term, 0), corner_hash(middle, 0, 0),
-                         corner_hash(east, next_row_term, 0), u, row);
-}
-
-// The row of triangles, and the height in it, from a place among pairs of rows.
-INLINE uintN simplex_row_term(intN pair, floatN fraction, uint seed)
-{
-    return cell_term(fraction >= 0.5f ? 2 * pair + 1 : 2 * pair, 0, CELL_ROW) + seed;
-}
-
-INLINE floatN simplex_height(floatN fraction)
-{
-    return 2.0f * (fraction >= 0.5f ? fraction - 0.5f : fraction);
+    return add_corners(add_corners(0.0f, south, dy, south_room), north, dy - 1.0f, north_room);
 }
 
 // Adds an octave. Ridges damp the next octave in their valleys by `*damping`, which starts at 1.

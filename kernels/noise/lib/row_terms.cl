@@ -2,14 +2,6 @@
 // each octave, and a column for each of the window's rows. As ROW_PLANES in noise.c.
 #include "noise/lib/runs.cl"
 
-enum { ROW_FRACTION, ROW_TERM, ROW_FADE };
-enum {
-    ROW_NEXT_TERM = ROW_FADE,
-    ROW_LEAN_TERM,
-    ROW_SOUTH,
-    ROW_NORTH,
-    ROW_SOUTH_ROOM,
-    ROW_NORTH_ROOM
-};
+enum { ROW_CELL, ROW_FRACTION, ROW_FADE, ROW_SOUTH_ROOM = ROW_FADE, ROW_NORTH_ROOM };
 
 #define ROW_TERMS(plane, line, index) (terms + INDEX(terms, index, line) + (plane)*terms_view.w)

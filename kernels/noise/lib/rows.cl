@@ -13,47 +13,54 @@ INLINE float of_strip(global const float4 *fours, int i)
     return i % 4 == 0 ? four.x : i % 4 == 1 ? four.y : i % 4 == 2 ? four.z : four.w;
 }
 
-INLINE lattice_edge edge_of_row(octave_place across, uint row_term, int basis)
+// Rows in one cell share what `side(cell)` gives for its `south` and `north`, and the next cell
+// southwards shares one of the two.
+#define START_SIDES(type, side)                                                                    \
+    int current = as_int(*ROW_TERMS(ROW_CELL, line, row)) + 1;                                     \
+    type south = side(current);                                                                    \
+    type north = south
+#define UPDATE_SIDES(side)                                                                         \
+    int cell = as_int(TERM(ROW_CELL));                                                             \
+    if (cell != current) {                                                                         \
+        north = south;                                                                             \
+        if (cell + 1 != current) {                                                                 \
+            north = side(cell + 1);                                                                \
+        }                                                                                          \
+        south = side(cell);                                                                        \
+        current = cell;                                                                            \
+    }
+
+INLINE lattice_edge edge_of_row(lattice_place across, int row, uint seed, int basis)
 {
     uintN west = cell_term(across.cell, 0, CELL_COLUMN);
-    return edge_at(side_of(west, west + CELL_COLUMN, (uintN)row_term, 0), across.fraction,
-                   fade(across.fraction), basis);
+    return edge_at(side_of(west, west + CELL_COLUMN, (uintN)(as_uint(row) * CELL_ROW + seed), 0),
+                   across.fraction, fade(across.fraction), basis);
 }
 
-// Rows in the same cell share its sides.
-INLINE void add_squares(floatN *sums, floatN *dampings, octave_place across, FIELD(terms), int line,
-                        int row, float weight, int basis, int fractal)
+#define EDGE(cell) edge_of_row(across, cell, seed, basis)
+#define CORNERS(cell) endless_corners(across, (intN)(cell), seed)
+
+INLINE void add_squares(floatN *sums, floatN *dampings, lattice_place across, FIELD(terms),
+                        int line, int row, float weight, uint seed, int basis, int fractal)
 {
-    uint current = as_uint(*ROW_TERMS(ROW_TERM, line, row)) + CELL_ROW;
-    lattice_edge south = edge_of_row(across, current, basis);
-    lattice_edge north = south;
+    START_SIDES(lattice_edge, EDGE);
     OVER_STRIP
     {
-        uint row_term = as_uint(TERM(ROW_TERM));
-        if (row_term != current) {
-            north = south;
-            if (row_term + CELL_ROW != current) {
-                north = edge_of_row(across, row_term + CELL_ROW, basis);
-            }
-            current = row_term;
-            south = edge_of_row(across, current, basis);
-        }
+        UPDATE_SIDES(EDGE);
         floatN noise = between_edges(south, north, TERM(ROW_FRACTION), TERM(ROW_FADE));
         sums[i] = add_octave(sums[i], dampings + i, noise, weight, basis, fractal);
     }
 }
 
-INLINE void add_triangles(floatN *sums, floatN *dampings, octave_place across, FIELD(terms),
-                          int line, int row, float weight, int fractal)
+INLINE void add_triangles(floatN *sums, floatN *dampings, lattice_place across, FIELD(terms),
+                          int line, int row, float weight, uint seed, int fractal)
 {
-    uintN column_term = cell_term(across.cell, 0, CELL_COLUMN);
+    START_SIDES(corner_row, CORNERS);
     OVER_STRIP
     {
-        simplex_row heights = {(floatN)TERM(ROW_SOUTH), (floatN)TERM(ROW_NORTH),
-                               (floatN)TERM(ROW_SOUTH_ROOM), (floatN)TERM(ROW_NORTH_ROOM)};
-        floatN noise = endless_simplex(column_term + as_uint(TERM(ROW_LEAN_TERM)),
-                                       as_uint(TERM(ROW_TERM)), as_uint(TERM(ROW_NEXT_TERM)),
-                                       across.fraction + TERM(ROW_FRACTION), heights);
+        UPDATE_SIDES(CORNERS);
+        floatN noise = between_corners(south, north, TERM(ROW_FRACTION), TERM(ROW_SOUTH_ROOM),
+                                       TERM(ROW_NORTH_ROOM));
         sums[i] = add_octave(sums[i], dampings + i, noise, weight, SIMPLEX, fractal);
     }
 }
@@ -75,11 +82,12 @@ INLINE void fill_strip(GRID, POSITIONS, OUTPUT(result), FIELD(amplitude), OCTAVE
         if (doublings == 0) {
             first = run_place_of(STRIP_X, FREQUENCY(level));
         }
-        octave_place across = octave_place_of(first, doublings, OFFSET_X(level));
+        lattice_place across = octave_place_of(first, doublings, OFFSET_X(level));
         if (basis == SIMPLEX) {
-            add_triangles(sums, dampings, across, PASS(terms), count, row, WEIGHT(level), fractal);
+            add_triangles(sums, dampings, across, PASS(terms), count, row, WEIGHT(level), seed,
+                          fractal);
         } else {
-            add_squares(sums, dampings, across, PASS(terms), count, row, WEIGHT(level), basis,
+            add_squares(sums, dampings, across, PASS(terms), count, row, WEIGHT(level), seed, basis,
                         fractal);
         }
     }

@@ -30,7 +30,8 @@ INLINE uintN run_way(uintN fraction, int doublings, ulong offset)
 
 INLINE intN run_cell(uintN cell, uintN way, int doublings, ulong offset)
 {
-    return as_intN((cell << (uint)doublings) + (way >> FRACTION_BITS) + (uint)(offset >> 40));
+    return as_intN(((cell << (uint)doublings) + (way >> FRACTION_BITS) + (uint)(offset >> 40)) &
+                   0xffffffu);
 }
 
 INLINE floatN run_fraction(uintN way)
@@ -38,15 +39,10 @@ INLINE floatN run_fraction(uintN way)
     return as_floatN((way & FRACTION_MASK) | 0x3f800000u) - 1.0f;
 }
 
-typedef struct {
-    intN cell;
-    floatN fraction;
-} octave_place;
-
-INLINE octave_place octave_place_of(run_place first, int doublings, ulong offset)
+INLINE lattice_place octave_place_of(run_place first, int doublings, ulong offset)
 {
     uintN way = run_way(first.fraction, doublings, offset);
-    octave_place place = {run_cell(first.cell, way, doublings, offset), run_fraction(way)};
+    lattice_place place = {run_cell(first.cell, way, doublings, offset), run_fraction(way)};
     return place;
 }
 

@@ -6,7 +6,7 @@
 
 enum { PERLIN, SIMPLEX };
 enum { FBM };
-enum { ROW_PLANES = 8 };
+enum { ROW_PLANES = 4 };
 
 static const op_setting settings[] = {
     {"basis", OP_CHOICE, OP_CHOICES("perlin", "simplex", "value"),

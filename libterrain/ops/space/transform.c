@@ -100,7 +100,9 @@ const op op_transform = {
     .revision = 1,
     OP_SETTINGS(settings),
     .run = transform_run,
-    .sample =
-        "{\"nodes\": {\"hills\": {\"op\": \"noise\"}, \"sample\": {\"op\": \"transform\", "
-        "\"input\": \"@hills\", \"rotation\": 30, \"scale\": [0.3, 1.5], \"offset\": [100, 50]}}}",
+    // Its pins also hold the displaced forms of simplex and value noise.
+    .sample = "{\"nodes\": {\"lumps\": {\"op\": \"noise\", \"basis\": \"value\", \"fractal\": "
+              "\"billow\"}, \"hills\": {\"op\": \"noise\", \"basis\": \"simplex\", \"octaves\": "
+              "10, \"amplitude\": \"@lumps\"}, \"sample\": {\"op\": \"transform\", \"input\": "
+              "\"@hills\", \"rotation\": 30, \"scale\": [0.3, 1.5], \"offset\": [100, 50]}}}",
 };

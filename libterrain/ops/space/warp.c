@@ -44,7 +44,9 @@ const op op_warp = {
     .revision = 1,
     OP_SETTINGS(settings),
     .run = warp_run,
-    .sample = "{\"nodes\": {\"cells\": {\"op\": \"voronoi\"}, \"east\": {\"op\": \"noise\"}, "
-              "\"north\": {\"op\": \"noise\", \"seed\": 1}, \"sample\": {\"op\": \"warp\", "
-              "\"input\": \"@cells\", \"dx\": \"@east\", \"dy\": \"@north\", \"limit\": 300}}}",
+    // Its pins also hold noise with a period.
+    .sample = "{\"nodes\": {\"cells\": {\"op\": \"voronoi\"}, \"east\": {\"op\": \"noise\", "
+              "\"period\": 8000}, \"north\": {\"op\": \"noise\", \"basis\": \"simplex\", "
+              "\"period\": 8000}, \"sample\": {\"op\": \"warp\", \"input\": \"@cells\", \"dx\": "
+              "\"@east\", \"dy\": \"@north\", \"limit\": 300}}}",
 };

@@ -26,6 +26,7 @@ static build_options options_for(const device *self)
 hash compiler_key(const device *self, const kernel_source *source)
 {
     hash key = hash_add_text(self->info.model, options_for(self).text);
+    key = *self->prelude ? hash_add_text(key, self->prelude) : key;
     return hash_add_text(hash_add_text(key, PREAMBLE), source->text);
 }
 
@@ -43,9 +44,10 @@ static void add_build_log(device *self, cl_program program, terrain_error **erro
 
 cl_program compiler_build(device *self, const kernel_source *source, terrain_error **error)
 {
-    const char *parts[] = {PREAMBLE, source->text};
+    const char *parts[] = {self->prelude, PREAMBLE, source->text};
     cl_int code;
-    cl_program program = clCreateProgramWithSource(self->context, 2, parts, NULL, &code);
+    cl_program program =
+        clCreateProgramWithSource(self->context, COUNT_OF(parts), parts, NULL, &code);
     if (program) {
         code = clBuildProgram(program, 1, &self->info.id, options_for(self).text, NULL, NULL);
     }

@@ -51,6 +51,7 @@ static void read_device(device_info *info, hash processor)
     info->is_cpu = !info->is_gpu && (type & CL_DEVICE_TYPE_CPU);
     info->shares_host_memory = unified || info->is_cpu;
     info->rounds_division = floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+    info->needs_integer_fma = !(floats & (CL_FP_FMA | CL_FP_DENORM));
     read_limits(info);
     info->model = hash_add_text(processor, info->platform);
     info->model = hash_add_text(hash_add_text(info->model, info->name), info->driver);

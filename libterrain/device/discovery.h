@@ -18,6 +18,8 @@ typedef struct {
     // How many devices of the same model are listed before this one.
     int twin;
     bool is_gpu, is_cpu, shares_host_memory, rounds_division;
+    // It has neither fma nor denormals.
+    bool needs_integer_fma;
     int units, native_lanes;
     size_t largest_group, largest_side[2];
     uint64_t memory, largest_buffer, local_memory;

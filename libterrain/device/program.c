@@ -180,10 +180,14 @@ bool programs_create(device *self)
     if (!self->programs) {
         return false;
     }
-    self->program_count = count;
-    for (size_t i = 0; i < count; i++) {
-        self->programs[i] =
-            (device_program){.source = &kernel_sources[i], .lock = PTHREAD_MUTEX_INITIALIZER};
+    self->prelude = "";
+    for (const kernel_source *source = kernel_sources; source->name; source++) {
+        if (strcmp(source->name, "device/integer_fma") != 0) {
+            self->programs[self->program_count++] =
+                (device_program){.source = source, .lock = PTHREAD_MUTEX_INITIALIZER};
+        } else if (self->info.needs_integer_fma && self->traits.lanes == 1) {
+            self->prelude = source->text;
+        }
     }
     return true;
 }

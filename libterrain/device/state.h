@@ -84,6 +84,8 @@ struct device {
     launch_pacer pacer;
     device_program *programs;
     size_t program_count;
+    // Source that goes before every program's; usually empty.
+    const char *prelude;
 };
 
 device *device_open(const device_info *info, device_setup setup, terrain_error **error);

@@ -111,8 +111,8 @@ static cl_program create_from_source(cl_context context, cl_uint count, const ch
         fwrite(parts[i], 1, lengths ? lengths[i] : strlen(parts[i]), joined);
     }
     fclose(joined);
-    char *pragma = strstr(source, "FP_CONTRACT OFF");
-    if (pragma && (has_fault(device, "inexact") || has_fault(device, "embedded"))) {
+    bool contracts = has_fault(device, "inexact") || has_fault(device, "embedded");
+    for (char *pragma; contracts && (pragma = strstr(source, "FP_CONTRACT OFF"));) {
         char *state = strchr(pragma, ' ');
         state[2] = 'N';
         state[3] = ' ';

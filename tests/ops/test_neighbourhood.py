@@ -25,6 +25,20 @@ def test_a_narrow_disc_is_exact(op, reference):
     np.testing.assert_array_equal(filtered(HILLS, op, radius=37), expected[4:-4, 4:-4])
 
 
+def test_a_median_leaves_voids_out():
+    def lower_middle(values):
+        known = np.sort(values[~np.isnan(values)])
+        return known[(len(known) - 1) // 2] if len(known) else np.nan
+
+    holed = formula("sqrt(sin(x * y) + 0.5)")
+    values = render({"in": holed}, size=720, resolution=72)
+    y, x = np.mgrid[-4:5, -4:5]
+    expected = ndimage.generic_filter(values, lower_middle, footprint=np.hypot(x, y) <= 4)
+    assert 0.2 < np.isnan(values).mean() < 0.5
+    np.testing.assert_array_equal(filtered(holed, "median", radius=40),
+                                  np.where(np.isnan(values), np.nan, expected)[4:-4, 4:-4])
+
+
 @pytest.mark.parametrize("op, sign", [("dilate", 1), ("shrink", -1)])
 @pytest.mark.parametrize("radius, resolution", [(150, [128, 96]), (200, [900, 128])])
 def test_a_wide_disc_is_round(op, sign, radius, resolution):

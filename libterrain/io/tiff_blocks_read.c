@@ -148,11 +148,10 @@ static void decode(const tiff_blocks *self, tiff_handle *handle, uint32_t block)
     uint8_t *spare_row = self->undoes_predictor ? malloc(row_bytes) : NULL;
     place->bytes = place->bytes ? place->bytes : calloc(1, self->block_bytes);
     *handle->message = '\0';
-    if (place->bytes && (spare_row || !self->undoes_predictor)) {
+    handle->ran_out = !place->bytes || (self->undoes_predictor && !spare_row);
+    if (!handle->ran_out) {
         got = (TIFFIsTiled(handle->file) ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(
             handle->file, block, place->bytes, size);
-    } else {
-        snprintf(handle->message, sizeof handle->message, "no memory for a block");
     }
     for (tmsize_t done = 0; spare_row && done < got; done += (tmsize_t)row_bytes) {
         undo_predictor(place->bytes + done, self->shape.columns, spare_row);

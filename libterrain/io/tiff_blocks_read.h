@@ -14,6 +14,8 @@ typedef struct {
     int64_t position;
     // libtiff's first error.
     char message[160];
+    // The last block found no memory.
+    bool ran_out;
 } tiff_handle;
 
 bool tiff_handle_open(tiff_handle *self, const reader *source);

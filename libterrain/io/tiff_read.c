@@ -109,7 +109,7 @@ static bool read_span(reader *self, int band, int64_t row, int64_t column, int64
         block_at(image, band, part.column + part.columns - 1, part.row + part.rows - 1)};
     const uint8_t *bytes = tiff_blocks_get(image->blocks, block, soon);
     if (!bytes) {
-        return fail_damaged(image, error);
+        return image->handle.ran_out ? fail_no_memory(error) : fail_damaged(image, error);
     }
     size_t stride = image->planar ? 1 : image->bands;
     convert(image, bytes + row % image->block.rows * image->block.row_bytes,

@@ -185,7 +185,8 @@ static void decode_queue(void *shared, size_t thread)
 static void queue_missing(tiff_blocks *self, uint32_t from, tiff_block_range soon)
 {
     uint32_t across = self->shape.across;
-    self->queued = self->next = 0;
+    self->queued = 0;
+    self->next = 0;
     for (uint64_t block = from; block <= soon.last && block - from < self->slot_count; block++) {
         bool is_wanted =
             block % across >= soon.first % across && block % across <= soon.last % across;

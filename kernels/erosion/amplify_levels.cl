@@ -104,13 +104,13 @@ kernel void refine_heights(GRID, OUTPUT(heights), FIELD(coarse_change), FIELD(co
     place at = place_of(corner, column, row);
     floatN bumps = 0.25f * (white_at(seed, at) - 0.5f) + 0.6f * noise_at(seed + 1, at, 3.5f);
     change += amount * (amount * 0.3f * crest + roughness * minN(slope, 0.6f) * cell * bumps);
-    STORE(heights, keep_coast(LOAD(ground) + change, LOAD(ground), sea));
+    STORE(heights, keep_dry(LOAD(ground) + change, LOAD(ground), sea));
 }
 
 kernel void measure_change(GRID, OUTPUT(change), FIELD(heights), FIELD(ground), float sea)
 {
     EACH_VECTOR;
-    STORE(change, keep_coast(LOAD(heights), LOAD(ground), sea) - LOAD(ground));
+    STORE(change, keep_dry(LOAD(heights), LOAD(ground), sea) - LOAD(ground));
 }
 
 // Of the input's detail that the last level lacks, `dropped` is left out at full strength.
@@ -122,7 +122,7 @@ kernel void amplified(GRID, OUTPUT(result), OUTPUT(wear), OUTPUT(sediment), FIEL
     floatN before = LOAD(input);
     floatN vigour = unit(LOAD(strength));
     floatN offset = LOAD(change) - dropped * vigour * vigour * (before - LOAD(ground));
-    floatN rock = keep_coast(before + (is_void(offset) ? (floatN)0.0f : offset), before, sea);
+    floatN rock = keep_dry(before + (is_void(offset) ? (floatN)0.0f : offset), before, sea);
     // Sediment thins out towards the shore.
     floatN depth = lower(positive(LOAD(plain) - rock), before - sea);
     // Draining does not scale with strength, so the weakest erosion fades in as a whole.

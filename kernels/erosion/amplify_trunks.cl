@@ -6,6 +6,10 @@
 #define BROOK 3.0f
 #define RIVER 7.5f
 
+// Streams of more cells than this breach, and in each cell fall this part of the way to their beds.
+#define LEAST_BREACHING 6.0f
+#define BREACH_FALL 0.15f
+
 // Cheap cells lie along winding lines, which keeps rivers from running straight.
 kernel void toll_cells(GRID, OUTPUT(toll), int2 corner, uint seed)
 {
@@ -77,6 +81,22 @@ kernel void sink_rivers(GRID, OUTPUT(valleys), OUTPUT(sides), FIELD(ground), FIE
     STORE(sides, side / sqrt(softness_of(LOAD(hardness))));
 }
 
+// A valley never climbs on its way downstream, so one that leaves a hollow cuts through its rim.
+kernel void breach_step(GRID, OUTPUT(breached), FIELD(valleys), FIELD(ways), FIELD(water),
+                        FIELD(beds))
+{
+    EACH_VECTOR;
+    NINE(valley, valleys);
+    NINE(way, ways);
+    floatN lowest = valley[CENTRE];
+    EACH_NEIGHBOUR (k) {
+        floatN graded = lower(valley[k], mixN(valley[k], LOAD(beds), BREACH_FALL));
+        intN is_donor = (way[k] == (float)(8 - k)) & (BESIDE(water, k) > LEAST_BREACHING);
+        lowest = is_donor ? lower(lowest, graded) : lowest;
+    }
+    STORE(breached, lowest);
+}
+
 // Ground is cut down to the valleys' sides.
 kernel void cut_valleys(GRID, OUTPUT(cut), FIELD(heights), FIELD(valleys), FIELD(strength),
                         float sea)
@@ -84,5 +104,5 @@ kernel void cut_valleys(GRID, OUTPUT(cut), FIELD(heights), FIELD(valleys), FIELD
     EACH_VECTOR;
     floatN amount = unit(LOAD(strength));
     floatN change = amount * amount * (LOAD(valleys) - LOAD(heights));
-    STORE(cut, keep_coast(LOAD(heights) + change, LOAD(heights), sea));
+    STORE(cut, keep_dry(LOAD(heights) + change, LOAD(heights), sea));
 }

@@ -16,7 +16,7 @@
 #define LIFT 0.174f
 
 // Hollows are filled to this many times the drop to a neighbour.
-#define HOLLOW_DEPTH 0.7f
+#define HOLLOW_DEPTH 1.1f
 
 // How fast each cell wears in a step, and the greatest drop that it holds.
 kernel void rate_rock(GRID, OUTPUT(erodibility), OUTPUT(steepest), FIELD(strength), FIELD(hardness),

@@ -50,14 +50,14 @@ def graph(nodes: Json, size: float, resolution: int, seed: int = 0) -> Json:
 
 
 class Library:
-    def __init__(self, build: Path, device: str, lanes: int = 0):
+    def __init__(self, build: Path, device: str, lanes: int = 0, cache_memory: int = -1):
         self.build, self.device = build, device
         self.api = api = c.CDLL(str(build / "lib/libterrain.so.0"))
         for name in "context_create", "graph_parse", "devices_json", "operators_json":
             getattr(api, "terrain_" + name).restype = c.c_void_p
         api.terrain_evaluate.restype = c.c_bool
         api.terrain_error_message.restype = c.c_char_p
-        options = ContextOptions(c.sizeof(ContextOptions), device.encode(), cache_memory=-1)
+        options = ContextOptions(c.sizeof(ContextOptions), device.encode(), cache_memory=cache_memory)
         if lanes:
             os.environ["TERRAIN_LANES"] = str(lanes)
         self.context = c.c_void_p(self.call("terrain_context_create", c.byref(options)))

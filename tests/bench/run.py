@@ -11,6 +11,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import chunks
 import floors
 import in_memory
 import large
@@ -33,6 +34,7 @@ GROUPS: dict[str, list[Part]] = {
     "floors": [floors.operators, floors.examples],
     "scaling": [scaling.resolution, scaling.nodes],
     "latency": [cancel],
+    "chunks": [chunks.walk, chunks.streaming],
     "large": [large.memory, large.cluster],
 }
 

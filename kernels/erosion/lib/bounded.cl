@@ -20,6 +20,13 @@ INLINE floatN lower(floatN own, floatN other)
     return other < own ? other : own;
 }
 
+// The sea stays at its level and the land above it, by so little that no river is dammed.
+INLINE floatN keep_dry(floatN height, floatN ground, float sea)
+{
+    floatN lowest = sea > -INFINITY ? sea + 0.002f * (ground - sea) : (floatN)sea;
+    return ground > sea ? maxN(height, lowest) : ground;
+}
+
 // The mean drop or climb to a neighbour, scaled to give about the slope of a plane.
 INLINE floatN steepness_of(const floatN *h)
 {

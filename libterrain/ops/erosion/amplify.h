@@ -17,7 +17,7 @@ typedef struct {
 } bounded_level;
 
 // How many cells each of the next three functions takes off every side.
-enum { TRUNKS_REACH = 108, WEAR_REACH = 30, PLAIN_REACH = 15 };
+enum { TRUNKS_REACH = 120, WEAR_REACH = 34, PLAIN_REACH = 15 };
 
 // Cuts the main valleys, and gives the level its water. Returns the surface of their floors.
 field bounded_trunks(bounded_level *level);

@@ -4,10 +4,11 @@
 
 #define PROGRAM "erosion/amplify_trunks"
 
-// Steps in which rivers seek their ends and gather their water, and in which their valleys are
-// widened and smoothed.
-enum { SEEKING = 56, GATHERING = 40, WIDENING = 8, SMOOTHING = 3 };
-_Static_assert(SEEKING + 1 + GATHERING + WIDENING + SMOOTHING == TRUNKS_REACH, "one cell a step");
+// Steps in which rivers seek their ends, gather their water and cut through rims, and in which
+// their valleys are widened and smoothed.
+enum { SEEKING = 56, GATHERING = 36, BREACHING = 16, WIDENING = 8, SMOOTHING = 3 };
+_Static_assert(SEEKING + 1 + GATHERING + BREACHING + WIDENING + SMOOTHING == TRUNKS_REACH,
+               "one cell a step");
 
 static const double LEAST_SLOPE = 1e-4;
 // A valley floor's greatest slope, as a share of that of its sides.
@@ -42,13 +43,18 @@ static field seek_beds(const bounded_level *level)
     return beds;
 }
 
-static field gather_water(const bounded_level *level, field beds)
+static field choose_ways(const bounded_level *level, field beds)
 {
-    op_call *call = level->call;
     window area = window_inside(beds.window);
-    field ways = op_scratch(call, area);
-    OP_LAUNCH(call, PROGRAM, "choose_ways", weighing(each_vector(area), 3), arg_field(ways),
+    field ways = op_scratch(level->call, area);
+    OP_LAUNCH(level->call, PROGRAM, "choose_ways", weighing(each_vector(area), 3), arg_field(ways),
               arg_field(beds), arg_corner(area), arg_uint(level->seed + 5));
+    return ways;
+}
+
+static field gather_water(op_call *call, field ways)
+{
+    window area = ways.window;
     field spares[] = {op_scratch(call, area), op_scratch(call, area)};
     field water = field_constant(area, 1);
     for (int step = 0; step < GATHERING; step++) {
@@ -57,9 +63,24 @@ static field gather_water(const bounded_level *level, field beds)
                   arg_field(next), arg_field(water), arg_part(ways, water.window));
         water = next;
     }
-    op_drop(call, ways.buffer);
     op_drop(call, spares[GATHERING % 2].buffer);
     return water;
+}
+
+// It overwrites `valleys`.
+static field breach(const bounded_level *level, field valleys, field ways, field beds)
+{
+    field spare = op_scratch(level->call, valleys.window);
+    for (int step = 0; step < BREACHING; step++) {
+        window area = valleys.window;
+        field next = reused_for(spare, window_inside(area));
+        OP_LAUNCH(level->call, PROGRAM, "breach_step", weighing(each_vector(next.window), 3),
+                  arg_field(next), arg_field(valleys), arg_part(ways, area),
+                  arg_part(level->water, area), arg_part(beds, next.window));
+        spare = valleys;
+        valleys = next;
+    }
+    return valleys;
 }
 
 field bounded_trunks(bounded_level *level)
@@ -67,7 +88,8 @@ field bounded_trunks(bounded_level *level)
     op_call *call = level->call;
     field ground = level->heights;
     field beds = seek_beds(level);
-    level->water = gather_water(level, beds);
+    field ways = choose_ways(level, beds);
+    level->water = gather_water(call, ways);
     window area = level->water.window;
     field valleys = op_scratch(call, area);
     field sides = op_scratch(call, area);
@@ -77,7 +99,7 @@ field bounded_trunks(bounded_level *level)
               arg_field(op_input_on(call, "hardness", area)),
               arg_float(0.8 * tan_degrees(op_number(call, "talus_angle")) * level->cell),
               arg_corner(area), arg_uint(level->seed + 6));
-    valleys = bounded_envelope(call, valleys, sides, 1, WIDENING);
+    valleys = bounded_envelope(call, breach(level, valleys, ways, beds), sides, 1, WIDENING);
     area = window_grow(valleys.window, -SMOOTHING, -SMOOTHING);
     level->heights = op_scratch(call, area);
     OP_LAUNCH(call, PROGRAM, "cut_valleys", each_vector(area), arg_field(level->heights),

@@ -5,7 +5,7 @@
 
 #define PROGRAM "erosion/amplify_wear"
 
-enum { DRAIN_STEPS = 8, STEPS = WEAR_REACH - DRAIN_STEPS - 2 };
+enum { DRAIN_STEPS = 12, STEPS = WEAR_REACH - DRAIN_STEPS - 2 };
 
 // The coarsest level's whole erosion, in cells of retreat for a stream that drains one cell.
 static const double RETREAT = 0.8;

@@ -1,0 +1,72 @@
+"""Walking through examples/endless.json in chunks, 10,000 km out, as a game does: with a cache."""
+
+import json
+import resource
+import statistics
+from collections.abc import Iterator
+from pathlib import Path
+
+from bench import Bench
+from library import SOURCE, Job, Library
+from measure import Row, require, seconds_of
+
+CHUNK, SPACING, FAR = 256, 4, 10_000_000
+MOST_SHARES = 3
+CACHE_MIB, MOST_GROWTH = 64, 1.1
+
+
+def endless(library: Library) -> Job:
+    document = json.loads((SOURCE / "examples/endless.json").read_text())
+    document["world"].update(size=CHUNK * SPACING, resolution=CHUNK)
+    return Job(library, document)
+
+
+def chunk_seconds(job: Job, x: int, y: int) -> float:
+    window = FAR // SPACING + x * CHUNK, FAR // SPACING + y * CHUNK, CHUNK, CHUNK
+    return seconds_of(lambda: job.evaluate(job.samples, window=window))
+
+
+def walk(bench: Bench) -> Iterator[Row]:
+    """Each path crosses new land, and each large build too. They take turns, to meet the same interference."""
+    side, steps = bench.side or 4096, 48
+    job = endless(Library(bench.library.build, bench.library.device, cache_memory=0))
+    job.window((0, 0, CHUNK, CHUNK))  # compiles
+    paths = {"east, one chunk wide": [(x, 0) for x in range(steps)],
+             "north-east, one wide": [(x // 2, -((x + 1) // 2)) for x in range(steps)],
+             "east, five wide": [(x // 5, x % 5) for x in range(2 * steps)]}
+    shares, firsts, means = [], [], {name: list[float]() for name in paths}
+    for run in range(bench.runs or 3):
+        window = FAR // SPACING, 100_000 * run, side, side
+        shares.append(seconds_of(lambda: job.window(window)) * (CHUNK / side) ** 2)
+        for lane, (name, path) in enumerate(paths.items()):
+            first, *rest = (chunk_seconds(job, x, y + 1000 * (len(paths) * run + lane)) for x, y in path)
+            firsts.append(first)
+            means[name].append(statistics.mean(rest))
+    column, row = FAR // SPACING, FAR // SPACING
+    require(job.window((column, row, CHUNK, CHUNK)).tobytes() ==
+            endless(bench.library).window((column, row, CHUNK, CHUNK)).tobytes(), "the cache changed a chunk")
+    share = statistics.median(shares)
+    yield Row(f"A chunk's share of a {side} build", f"{1000 * share:8.2f} ms")
+    yield Row("The first chunk in new land", f"{1000 * statistics.median(firsts):8.2f} ms")
+    for name, times in means.items():
+        mean = statistics.median(times)
+        yield Row(f"Walking {name}", f"{1000 * mean:8.2f} ms, {mean / share:.2f} shares", f"at most {MOST_SHARES}",
+                  mean <= MOST_SHARES * share)
+
+
+def resident_mib() -> float:
+    return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() / 2 ** 20
+
+
+def streaming(bench: Bench) -> Iterator[Row]:
+    """The cache is full within the first fifth of the walk. Only a CPU's buffers are in the process's memory."""
+    job = endless(Library(bench.library.build, bench.library.device, cache_memory=CACHE_MIB << 20))
+    fifth, peaks = 100 * (bench.runs or 10), []
+    for start in range(0, 5 * fifth, fifth):
+        peak = 0.0
+        for x in range(start, start + fifth):
+            chunk_seconds(job, x // 5, x % 5)
+            peak = max(peak, resident_mib())
+        peaks.append(peak)
+    yield Row(f"{5 * fifth} chunks, {CACHE_MIB} MiB of cache", " ".join(f"{peak:.0f}" for peak in peaks) + " MiB",
+              f"at most {MOST_GROWTH:g} times the first", max(peaks) <= MOST_GROWTH * peaks[0])

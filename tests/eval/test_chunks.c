@@ -1,0 +1,168 @@
+// Streams an amplified endless world as a game would, 10,000 km from the origin.
+#include "support/scene.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Neighbours share their edge vertices. A vertex is a height and a normal.
+enum { CELLS = 16, SIDE = CELLS + 1, CHANNELS = 4 };
+enum { ACROSS = 40, DOWN = 25, CHUNKS = ACROSS * DOWN, THREADS = 4 };
+// Small enough to lose results while they are being used.
+enum { CACHE_BYTES = 16 << 20 };
+
+static const char WORLD[] =
+    "{'version': 1, 'world': {'size': 4096, 'resolution': 64, 'endless': true}, 'nodes': {"
+    " 'hills': {'op': 'noise', 'wavelength': 1500, 'amplitude': 200},"
+    " 'worn': {'op': 'amplify', 'input': '@hills', 'valley_size': 256}},"
+    " 'outputs': {'height': '@worn'}}";
+static const terrain_lattice FAR = {-1e7, 1e7, 4, 4};
+
+typedef struct {
+    terrain_context *context;
+    const terrain_graph *graph;
+    int order[CHUNKS];
+    atomic_int next, failures;
+    float vertices[CHUNKS][SIDE * SIDE * CHANNELS];
+} stream;
+
+static bool evaluate(terrain_context *context, const terrain_graph *graph, terrain_window area,
+                     float *vertices)
+{
+    terrain_request request = {sizeof request, &FAR, area};
+    terrain_target targets[] = {
+        {sizeof *targets, vertices, .sample_stride = CHANNELS * sizeof(float)},
+        {sizeof *targets, vertices + 1, .normals = true, .sample_stride = CHANNELS * sizeof(float)},
+    };
+    return terrain_evaluate(context, graph, &request, targets, COUNT_OF(targets), NULL);
+}
+
+static terrain_window chunk_window(int64_t chunk)
+{
+    return (terrain_window){chunk % ACROSS * CELLS, chunk / ACROSS * CELLS, SIDE, SIDE};
+}
+
+static void *take_chunks(void *shared)
+{
+    stream *self = shared;
+    for (int turn = self->next++; turn < CHUNKS; turn = self->next++) {
+        int chunk = self->order[turn];
+        self->failures +=
+            !evaluate(self->context, self->graph, chunk_window(chunk), self->vertices[chunk]);
+    }
+    return NULL;
+}
+
+static stream *stream_shuffled(const terrain_graph *graph)
+{
+    stream *self = calloc(1, sizeof *self);
+    terrain_error *error = NULL;
+    terrain_context_options options = {sizeof options, .cache_memory = CACHE_BYTES};
+    self->context = terrain_context_create(&options, &error);
+    self->graph = graph;
+    assert_no_error(error);
+    unsigned seed = 1;
+    for (int i = 0; i < CHUNKS; i++) {
+        int other = rand_r(&seed) % (i + 1);
+        self->order[i] = self->order[other];
+        self->order[other] = i;
+    }
+    pthread_t threads[THREADS];
+    for (int i = 0; i < THREADS; i++) {
+        assert_int_equal(pthread_create(&threads[i], NULL, take_chunks, self), 0);
+    }
+    for (int i = 0; i < THREADS; i++) {
+        pthread_join(threads[i], NULL);
+    }
+    terrain_context_free(self->context);
+    assert_int_equal(self->failures, 0);
+    return self;
+}
+
+// Strides are in vertices.
+static void assert_same_edge(const float *first, const float *second, size_t stride)
+{
+    for (size_t i = 0; i < SIDE * stride * CHANNELS; i += stride * CHANNELS) {
+        assert_memory_equal(first + i, second + i, CHANNELS * sizeof(float));
+    }
+}
+
+// The serial run has no cache, so it uses no blocks.
+static void shuffled_chunks_equal_a_serial_run_and_each_others_borders(void **state)
+{
+    terrain_graph *graph = graph_of(WORLD);
+    picture whole = {NULL, ACROSS * CELLS + 1, DOWN * CELLS + 1, CHANNELS};
+    whole.values = calloc((size_t)(whole.columns * whole.rows), CHANNELS * sizeof(float));
+    assert_true(
+        evaluate(*state, graph, (terrain_window){0, 0, whole.columns, whole.rows}, whole.values));
+    assert_true(fabsf(picture_at(whole, 0, 0) - picture_at(whole, 300, 200)) > 1);
+
+    stream *chunks = stream_shuffled(graph);
+    for (int i = 0; i < CHUNKS; i++) {
+        float *own = chunks->vertices[i];
+        terrain_window area = chunk_window(i);
+        assert_crop(whole, (picture){own, SIDE, SIDE, CHANNELS}, area.column, area.row);
+        if (i % ACROSS < ACROSS - 1) {
+            assert_same_edge(&own[(size_t)CELLS * CHANNELS], chunks->vertices[i + 1], SIDE);
+        }
+        if (i + ACROSS < CHUNKS) {
+            assert_same_edge(&own[(size_t)CELLS * SIDE * CHANNELS], chunks->vertices[i + ACROSS],
+                             1);
+        }
+    }
+    free(chunks);
+    free(whole.values);
+    terrain_graph_free(graph);
+}
+
+// The samples that the amplifier's levels computed for a chunk.
+static double samples_computed(terrain_context *context, const terrain_graph *graph, int64_t column)
+{
+    static float heights[64 * 64];
+    char *text = NULL;
+    terrain_error *error = NULL;
+    terrain_request request = {sizeof request, &FAR, {column, 32, 64, 64}, .profile = &text};
+    terrain_evaluate(context, graph, &request, &(terrain_target){sizeof(terrain_target), heights},
+                     1, &error);
+    assert_no_error(error);
+    json_t *profile = json_loads(text, 0, NULL);
+    double samples = 0;
+    size_t i;
+    const json_t *row;
+    json_array_foreach(json_object_get(profile, "nodes"), i, row)
+    {
+        if (strcmp(json_string_value(json_object_get(row, "op")), "amplify") == 0) {
+            samples = json_number_value(json_object_get(row, "samples"));
+        }
+    }
+    json_decref(profile);
+    terrain_free(text);
+    return samples;
+}
+
+static void a_neighbour_computes_only_its_finest_level(void **state)
+{
+    (void)state;
+    terrain_graph *graph = graph_of(WORLD);
+    terrain_error *error = NULL;
+    terrain_context *context = terrain_context_create(NULL, &error);
+    assert_no_error(error);
+    double first = samples_computed(context, graph, 0);
+    double second = samples_computed(context, graph, 16);
+    // Its own samples, and the cells that they are interpolated from.
+    assert_in_range(second, 2 * 64 * 64, 2 * 68 * 68);
+    assert_true(first > 10 * second);
+    terrain_context_free(context);
+    terrain_graph_free(graph);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(shuffled_chunks_equal_a_serial_run_and_each_others_borders),
+        cmocka_unit_test(a_neighbour_computes_only_its_finest_level),
+    };
+    return cmocka_run_group_tests(tests, context_setup, context_teardown);
+}

@@ -2,8 +2,9 @@
 
 // A point of the shore is kept in columns and rows of the grid.
 #define NO_SHORE 1e9f
-// The slope off the shelf's edge.
-#define DROP_OFF 0.45f
+// The slope off the shelf's edge, which doubles over STEEPENING metres so as to meet any floor.
+#define DROP_OFF 0.5f
+#define STEEPENING 120.0f
 
 INLINE floatN squared_distance(floatN east, floatN south, int column, int row, float2 spacing)
 {
@@ -39,8 +40,8 @@ kernel void nearer_shore(GRID, OUTPUT(next_east), OUTPUT(next_south), FIELD(east
     EACH_VECTOR;
     floatN best_x = NO_SHORE, best_y = NO_SHORE, least = INFINITY;
     for (int i = 0; i < 9; i++) {
-        floatN x = NEAR(east, (i % 3 - 1) * jump, (i / 3 - 1) * jump);
-        floatN y = NEAR(south, (i % 3 - 1) * jump, (i / 3 - 1) * jump);
+        floatN x = FAR(east, (i % 3 - 1) * jump, (i / 3 - 1) * jump);
+        floatN y = FAR(south, (i % 3 - 1) * jump, (i / 3 - 1) * jump);
         floatN squared = squared_distance(x, y, column, row, spacing);
         best_x = squared < least ? x : best_x;
         best_y = squared < least ? y : best_y;
@@ -61,19 +62,26 @@ kernel void distance_inland(GRID, OUTPUT(inland), FIELD(east), FIELD(south), FIE
 
 kernel void shape_shore(GRID, OUTPUT(change), OUTPUT(beach), OUTPUT(cliff), FIELD(heights),
                         FIELD(inland), FIELD(retreat), FIELD(beach_width), FIELD(mask), float sea,
-                        float beach_height, float cliff_slope, float shelf_width, float shelf_depth)
+                        float headland, float beach_height, float cliff_slope, float shelf_width,
+                        float shelf_depth, float built)
 {
     EACH_VECTOR;
     floatN height = LOAD(heights) - sea;
     floatN ashore = LOAD(inland) - maxN(LOAD(retreat), 0.0f);
     floatN width = maxN(LOAD(beach_width), 0.01f);
+    // High ground has more to wear away, so its cliff stands farther out.
+    floatN held =
+        (maxN(LOAD(retreat), 0.0f) + width) * (1.0f - headland / (headland + maxN(height, 0.0f)));
     floatN out = clampN(-ashore / shelf_width, 0.0f, 1.0f);
     floatN profile = beach_height * clampN(ashore / width, 0.0f, 1.0f) -
                      shelf_depth * out * fma(out, (floatN)-0.5f, (floatN)1.5f);
-    floatN face = cliff_slope * maxN(ashore - width, 0.0f);
-    floatN drop = DROP_OFF * maxN(-ashore - shelf_width, 0.0f);
-    // Sand fills hollows up to the profile, but not those behind the beach.
-    floatN shaped = clampN(height, profile - drop - face, profile + face);
+    floatN face = cliff_slope * maxN(ashore + held - width, 0.0f);
+    floatN beyond = maxN(fma((floatN)-built, (floatN)shelf_width, -ashore), 0.0f);
+    floatN drop = DROP_OFF * beyond * (1.0f + beyond * (0.5f / STEEPENING));
+    // Sand fills hollows up to the profile, but not those behind the beach. The least supply of it
+    // does not even do that.
+    floatN filled = maxN(profile - drop - face - height, 0.0f) * min(16.0f * built, 1.0f);
+    floatN shaped = minN(height + filled, profile + face);
     floatN acts = clampN(LOAD(mask), 0.0f, 1.0f);
     STORE(change, shaped - height);
     STORE(beach, acts * smoothN(2.0f + 4.0f * ashore / width) * smoothN(1.0f - 0.5f * face) +

@@ -1,76 +1,120 @@
-// Lengths and heights are in cells.
-#define SCALAR_PROGRAM
-#include "erosion/lib/tally.cl"
-#include "lib/grid.cl"
+// Lengths are in cells. Heights and loads are in the parts of a cell that tallies count.
+#include "erosion/lib/near.cl"
 #include "lib/hash.cl"
-#include "lib/maths.cl"
 
-// As in droplets.c.
-#define BLOCK 8
+// The planes of `drops`. A place is counted from the corner of the drop's own block, so that its
+// bits do not depend on the window. A load that is a void marks a drop that is gone.
+enum { PLANE_X, PLANE_Y, PLANE_EAST, PLANE_SOUTH, PLANE_LOAD };
+
+// The shares of the gap between load and capacity that a step closes.
+#define CUTTING 0.05f
+#define SETTLING 0.2f
 
 typedef struct {
-    float height, east, south;
+    floatN height, east, south;
+    // The nearest cell, as an index.
+    intN cell;
 } footing;
 
-// A void off the grid.
-INLINE footing footing_at(FIELD(ground), int2 size, float x, float y, float per_metre)
+// The height is a void outside `limits`, which are the first and last column and row.
+INLINE footing footing_at(FIELD(ground), int4 limits, intN corner_x, int corner_y, floatN x,
+                          floatN y)
 {
-    footing found = {NO_DATA, 0.0f, 0.0f};
-    if (x >= 0.0f && y >= 0.0f && x < (float)(size.x - 1) && y < (float)(size.y - 1)) {
-        global const float *at = &CELL(ground, (int)x, (int)y);
-        float u = x - (float)(int)x;
-        float v = y - (float)(int)y;
-        float upper = mixN(at[0], at[1], u);
-        float lower = mixN(at[PITCH(ground)], at[PITCH(ground) + 1], u);
-        found.height = mixN(upper, lower, v) * per_metre;
-        found.east = mixN(at[1] - at[0], at[PITCH(ground) + 1] - at[PITCH(ground)], v) * per_metre;
-        found.south = (lower - upper) * per_metre;
-    }
+    floatN u = x - floorN(x), v = y - floorN(y);
+    intN column = corner_x + to_intN(floorN(x)), row = corner_y + to_intN(floorN(y));
+    intN is_inside =
+        (column >= limits.x) & (row >= limits.y) & (column < limits.z) & (row < limits.w);
+    intN at = is_inside ? INDEX(ground, column, row) : (intN)INDEX(ground, limits.x, limits.y);
+    floatN north_west = gather(ground, at), north_east = gather(ground + 1, at);
+    floatN south_west = gather(ground + PITCH(ground), at);
+    floatN south_east = gather(ground + PITCH(ground) + 1, at);
+    floatN upper = mixN(north_west, north_east, u), lower = mixN(south_west, south_east, u);
+    footing found = {is_inside ? mixN(upper, lower, v) : (floatN)NO_DATA,
+                     mixN(north_east - north_west, south_east - south_west, v), lower - upper,
+                     at + (u < 0.5f ? (intN)0 : (intN)1) +
+                         (v < 0.5f ? (intN)0 : (intN)PITCH(ground))};
     return found;
 }
 
-INLINE void lay_down(OUTPUT(tally), float x, float y, int parts)
+INLINE void add_parts(global float *tally, intN cell, floatN parts)
 {
-    atomic_add((global int *)&CELL(tally, (int)(x + 0.5f), (int)(y + 0.5f)), parts);
+    int cells[LANES], amounts[LANES];
+    store_lanes(cell, cells);
+    store_lanes(to_intN(or_zero(parts)), amounts);
+    for (int lane = 0; lane < LANES; lane++) {
+        if (amounts[lane]) {
+            atomic_add((global int *)tally + cells[lane], amounts[lane]);
+        }
+    }
 }
 
-kernel void run_drops(GRID, OUTPUT(tally), FIELD(ground), FIELD(strength), int2 size, float cell,
-                      float inertia, int path, uint seed)
+// `power` is what a drop can carry, over its fall in a step.
+// `tally`, `lost`, `ground` and `strength` share one layout, whose first cell is `origin`.
+kernel void run_drops(GRID, OUTPUT(drops), OUTPUT(tally), OUTPUT(lost), FIELD(ground),
+                      FIELD(strength), long2 origin, long4 wide_limits, int block, float crowd,
+                      int batch, int cohorts, int life, int steps, float parts_a_metre, float power,
+                      float most_load, float inertia, uint seed)
 {
-    EACH_CELL;
-    uint bits = hash_cell(seed, column, row);
-    float x = ((float)column + unit_random(bits)) * BLOCK;
-    float y = ((float)row + unit_random(hash_mix(bits))) * BLOCK;
-    float per_metre = 1.0f / cell;
-    footing here = footing_at(PASS(ground), size, x, y, per_metre);
-    if (is_void(here.height)) {
+    EACH_VECTOR;
+    // Each cohort takes over the rows of the one that has just dried.
+    int age = (batch + life - row % life) % life;
+    int cohort = batch - age;
+    if (cohort < 0 || cohort >= cohorts) {
         return;
     }
-    float power = VALUE_AT(strength, (int)x, (int)y);
-    power = power > 0.0f ? minN(power, 4.0f) * 2.0f / (float)path : 0.0f;
-    float east = 0.0f, south = 0.0f;
-    int load = 0;
-    for (int left = path; left > 0; left--) {
-        east = fma(east, inertia, -here.east);
-        south = fma(south, inertia, -here.south);
-        float speed = hypotN(east, south);
-        if (!(speed > 1e-6f)) {
-            break;
+    int4 limits = convert_int4(wide_limits);
+    int slots = max((int)ceil(crowd), 1);
+    intN slot = column + LANE_INDEX;
+    intN block_x = to_intN((to_floatN(slot) + 0.5f) / (float)slots);
+    intN corner_x = block_x * block;
+    int corner_y = row / life * block;
+    floatN x, y, east = 0.0f, south = 0.0f, load;
+    if (age == 0) {
+        intN number = slot - block_x * slots;
+        uintN bits = hash_cell(seed + 0x9e3779b9u * (uint)cohort,
+                               as_intN(as_uintN(corner_x) + (uint)origin.x),
+                               (intN)as_int((uint)corner_y + (uint)origin.y));
+        bits = hash_mix(bits + as_uintN(number));
+        x = unit_random(bits & 0xffff0000u) * (float)block;
+        y = unit_random(bits << 16) * (float)block;
+        intN falls = (to_floatN(number) + unit_random(hash_mix(bits)) < crowd) & (slot < COLUMNS);
+        load = falls ? (floatN)0.0f : (floatN)NO_DATA;
+    } else {
+        x = LOAD_PLANE(drops, PLANE_X);
+        y = LOAD_PLANE(drops, PLANE_Y);
+        east = LOAD_PLANE(drops, PLANE_EAST);
+        south = LOAD_PLANE(drops, PLANE_SOUTH);
+        load = LOAD_PLANE(drops, PLANE_LOAD);
+    }
+    footing here = footing_at(PASS(ground), limits, corner_x, corner_y, x, y);
+    load += here.height - here.height;
+    floatN capacity = PITCH(strength) ? gather(strength, here.cell) : LOAD(strength);
+    capacity = clampN(or_zero(capacity), 0.0f, 4.0f) * power;
+    int left = (life - age) * steps;
+    for (int last = left - steps; left > last && any_lane(!is_void(load)); left--) {
+        east = or_zero(fma(east, (floatN)inertia, -here.east));
+        south = or_zero(fma(south, (floatN)inertia, -here.south));
+        floatN inverse = 1.0f / maxN(hypotN(east, south), 1e-9f);
+        x = fma(east, inverse, x);
+        y = fma(south, inverse, y);
+        footing next = footing_at(PASS(ground), limits, corner_x, corner_y, x, y);
+        floatN fall = maxN(here.height - next.height, 0.0f) * parts_a_metre;
+        // A drop dries over the last half of its path.
+        float water = min(2.0f * (float)(left - 1) / (float)(life * steps), 1.0f);
+        floatN room = minN(fall * water * capacity, most_load) - load;
+        float settling = max(SETTLING, 1.0f / (float)left);
+        floatN taken = room > 0.0f ? minN(CUTTING * room, 0.5f * fall) : settling * room;
+        taken = left == 1 ? -load + (fall - fall) : nearest_small(taken);
+        add_parts(tally, here.cell, -taken);
+        if (any_lane(is_void(taken) & (load > 0.0f))) {
+            add_parts(lost, here.cell, is_void(taken) ? load : (floatN)0.0f);
         }
-        float next_x = x + east / speed;
-        float next_y = y + south / speed;
-        footing next = footing_at(PASS(ground), size, next_x, next_y, per_metre);
-        if (is_void(next.height)) {
-            return;
-        }
-        float fall = clampN(here.height - next.height, 0.0f, 1.0f);
-        float room = minN(fall * power * (float)left, MOST_LOAD) * PARTS - (float)load;
-        int taken = (int)(room > 0.0f ? minN(0.12f * room, 0.5f * PARTS * fall) : 0.12f * room);
-        lay_down(PASS(tally), x, y, -taken);
         load += taken;
-        x = next_x;
-        y = next_y;
         here = next;
     }
-    lay_down(PASS(tally), x, y, load);
+    STORE_PLANE(drops, PLANE_X, x);
+    STORE_PLANE(drops, PLANE_Y, y);
+    STORE_PLANE(drops, PLANE_EAST, east);
+    STORE_PLANE(drops, PLANE_SOUTH, south);
+    STORE_PLANE(drops, PLANE_LOAD, load);
 }

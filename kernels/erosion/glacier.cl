@@ -1,14 +1,15 @@
+#include "erosion/lib/ice.cl"
 #include "erosion/lib/near.cl"
 
-// As in glacier.c.
-#define REACH 12
 // Metres from the snow line at which gain and melt are at their fullest.
 #define FULL_BUDGET 100.0f
 // The cells of snow that feed the smallest glacier, and the largest.
-#define LEAST_FEED 30.0f
-#define MOST_FEED 1500.0f
-// How high a bowl's rim stands, over its radius.
-#define RIM 0.55f
+#define LEAST_FEED 130.0f
+#define MOST_FEED 2500.0f
+// The size of a cirque.
+#define HEAD_SIZE 0.6f
+// In cells: how much deeper than `depth` a floor may lie, to keep its slope gentle.
+#define DEEPEST_DIG 3.0f
 
 kernel void ice_budget(GRID, OUTPUT(snow), OUTPUT(melt), FIELD(ground), FIELD(snow_line))
 {
@@ -18,38 +19,22 @@ kernel void ice_budget(GRID, OUTPUT(snow), OUTPUT(melt), FIELD(ground), FIELD(sn
     STORE(melt, clampN(-above, 0.0f, 1.0f));
 }
 
-kernel void size_streams(GRID, OUTPUT(sizes), FIELD(gathered), FIELD(melted), float melt)
+// A floor lies between `low` and `high`. Both are the ground where no ice flows.
+kernel void size_streams(GRID, OUTPUT(sizes), OUTPUT(low), OUTPUT(high), FIELD(ground),
+                         FIELD(gathered), FIELD(melted), float melt, float depth, float cell)
 {
     EACH_VECTOR;
-    floatN feed = fma(LOAD(melted), (floatN)-melt, LOAD(gathered));
-    floatN size = sqrt(sqrt(clampN(feed / MOST_FEED, 0.0f, 1.0f)));
-    STORE(sizes, feed > LEAST_FEED ? size : (floatN)0.0f);
-}
-
-kernel void scoop_bowls(GRID, OUTPUT(cut), OUTPUT(ice), FIELD(ground), FIELD(sizes), float cell,
-                        float depth)
-{
-    EACH_VECTOR;
-    floatN height = LOAD(ground);
-    floatN deepest = 0.0f, surface = 0.0f, weights = 0.0f, nearness = 0.0f;
-    for (int south = -REACH; south <= REACH; south++) {
-        for (int east = -REACH; east <= REACH; east++) {
-            floatN size = NEAR(sizes, east, south);
-            floatN radius = size * REACH;
-            floatN out = (float)(east * east + south * south) / maxN(radius * radius, 1e-6f);
-            floatN bottom = fma(size, (floatN)-depth, NEAR(ground, east, south));
-            floatN rim = fma(size, (floatN)depth, RIM * cell * radius);
-            floatN inside = size > 0.0f ? maxN(1.0f - out, 0.0f) : (floatN)0.0f;
-            floatN scooped = (height - fma(rim, out, bottom)) * smoothN(2.0f * inside);
-            deepest = scooped > deepest ? scooped : deepest;
-            floatN weight = is_void(bottom) ? (floatN)0.0f : inside * inside * size;
-            surface = fma(weight, or_zero(fma(rim, (floatN)0.3f, bottom) - height), surface);
-            weights += weight;
-            nearness = maxN(nearness, inside);
-        }
-    }
-    STORE(cut, deepest);
-    STORE(ice, maxN(surface / maxN(weights, 1e-12f) + deepest, 0.0f) * smoothN(2.0f * nearness));
+    floatN snow = LOAD(gathered), height = LOAD(ground);
+    floatN left = clampN(fma(LOAD(melted), (floatN)-melt, snow) / maxN(snow, 1.0f), 0.0f, 1.0f);
+    floatN tongue = sqrt(minN(2.0f * left, 1.0f));
+    floatN size =
+        mixN(HEAD_SIZE, 1.0f, sqrt(minN(snow / MOST_FEED, 1.0f))) * mixN(0.45f, 1.0f, tongue);
+    intN flows = (snow * left > 0.0f) & (snow > LEAST_FEED) & !is_void(height);
+    floatN dug = flows ? size * tongue * depth : (floatN)0.0f;
+    floatN is_head = flows ? smoothN(1.2f - snow / MOST_FEED) * tongue : (floatN)0.0f;
+    STORE(sizes, flows ? size : (floatN)0.0f);
+    STORE(high, height - dug);
+    STORE(low, fma(is_head, (floatN)(-DEEPEST_DIG * cell), height - dug));
 }
 
 #define ROW_SUM(south)                                                                             \
@@ -62,17 +47,30 @@ kernel void soften(GRID, OUTPUT(soft), FIELD(rough))
     STORE(soft, is_void(mean) ? LOAD(rough) : mean);
 }
 
-// Ice that has cut `polish` metres has also rubbed away the input's finer detail.
-kernel void glacier_ports(GRID, OUTPUT(carved), OUTPUT(wear), OUTPUT(thickness), FIELD(heights),
-                          FIELD(cut), FIELD(ground), FIELD(ice), FIELD(mask), float polish)
+// 0 for a surface that was too far from the ground to keep, and 1 for one near it.
+INLINE floatN presence(floatN depth, float cell)
+{
+    return smoothN(2.5f + 3.0f * depth / (CLEARANCE * cell));
+}
+
+// `cut` and `ice` are measured from the smooth `ground`. Floors lose the input's finer detail, and
+// walls keep the share `rough` of it.
+kernel void glacier_ports(GRID, OUTPUT(carved), OUTPUT(wear), OUTPUT(sediment), OUTPUT(thickness),
+                          FIELD(heights), FIELD(ground), FIELD(cut), FIELD(ice), FIELD(rough),
+                          FIELD(banks), FIELD(mask), float bank_height, float cell)
 {
     EACH_VECTOR;
     floatN height = LOAD(heights);
-    floatN depth = maxN(LOAD(cut), 0.0f);
+    floatN detail = or_zero(height - LOAD(ground));
     floatN acts = clampN(LOAD(mask), 0.0f, 1.0f) + (height - height);
-    floatN removed =
-        maxN(fma(or_zero(height - LOAD(ground)), smoothN(depth / polish), depth), 0.0f) * acts;
-    STORE(carved, height - removed);
-    STORE(wear, removed);
-    STORE(thickness, maxN(or_zero(LOAD(ice)), 0.0f) * acts);
+    // The step of a cliff is no detail to keep.
+    floatN kept = LOAD(rough) * clampN(detail, -cell, cell);
+    floatN removed = or_zero(maxN(LOAD(cut) + (detail - kept), 0.0f) * presence(LOAD(cut), cell));
+    floatN laid = maxN(or_zero(LOAD(banks)), 0.0f) * bank_height;
+    floatN frozen = maxN(LOAD(ice) - detail + removed - laid, 0.0f) *
+                    presence(LOAD(ice) + maxN(LOAD(cut), 0.0f), cell);
+    STORE(carved, fma(laid - removed, acts, height));
+    STORE(wear, removed * acts);
+    STORE(sediment, laid * acts);
+    STORE(thickness, or_zero(frozen) * acts);
 }

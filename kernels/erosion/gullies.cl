@@ -48,17 +48,21 @@ INLINE floatN ease_out(floatN t)
     return fma(-rest, rest, (floatN)1.0f);
 }
 
-kernel void cut_gullies(GRID, POSITIONS, OUTPUT(furrowed), OUTPUT(wear), OUTPUT(ridges),
-                        FIELD(heights), FIELD(smooth), FIELD(depth), FIELD(mask), float2 spacing,
-                        long frequency, float wavelength, float full_slope, int octaves, uint seed)
+kernel void cut_gullies(GRID, POSITIONS, OUTPUT(furrowed), OUTPUT(wear), OUTPUT(sediment),
+                        OUTPUT(ridges), FIELD(heights), FIELD(smooth), FIELD(depth), FIELD(mask),
+                        float2 spacing, long frequency, float wavelength, float full_slope,
+                        int octaves, uint seed)
 {
     EACH_VECTOR;
     gradient slope = gradient_of(PASS(smooth), column, row, spacing);
     longN x = scale_coordinate(POSITION_X, frequency);
     longN y = scale_coordinate(POSITION_Y, frequency);
-    floatN amplitude = 0.5f * maxN(LOAD(depth), 0.0f);
-    floatN steering = amplitude * (5.0f / wavelength);
-    floatN sloping = smoothN(hypotN(slope.east, slope.north) / full_slope);
+    floatN amplitude = 0.5f * clampN(LOAD(depth), 0.0f, 0.25f * wavelength);
+    // Branches that left at a wider angle would cross their neighbours.
+    floatN steering = minN(amplitude * (5.0f / wavelength), 0.6f * hypotN(slope.east, slope.north));
+    // Deep gullies need a steep slope, or their depth would change faster than the ground does.
+    floatN sloping = smoothN(hypotN(slope.east, slope.north) /
+                             maxN(full_slope, amplitude * (5.0f / wavelength)));
     floatN open = sloping;
     floatN shape = 0.0f;
     floatN sum = 0.0f;
@@ -69,12 +73,15 @@ kernel void cut_gullies(GRID, POSITIONS, OUTPUT(furrowed), OUTPUT(wear), OUTPUT(
         stripe wave = stripe_at(x, y, across, seed + 0x9e3779b9u * (uint)octave);
         // Finer gullies leave the crests and beds of coarser ones alone, which sharpens those.
         shape = mixN(shape, wave.cosine, open);
-        sum = fma(shape, (floatN)share, sum);
+        // Gullies too fine for the samples would show as spikes.
+        floatN shown = smoothN(0.5f * share * wavelength / max(spacing.x, spacing.y) - 1.0f);
+        sum = fma(shape, share * shown, sum);
         floatN side = clampN(8.0f * wave.sine, -1.0f, 1.0f) * steering * open;
         slope.east = fma(-side, across.east, slope.east);
         slope.north = fma(-side, across.north, slope.north);
         open = ease_out(open) * ease_out(1.3f * absN(wave.sine)) * sloping;
         share *= 0.5f;
+        steering *= 0.6f;
         x = as_longN(as_ulongN(x) << 1);
         y = as_longN(as_ulongN(y) << 1);
     }
@@ -83,5 +90,6 @@ kernel void cut_gullies(GRID, POSITIONS, OUTPUT(furrowed), OUTPUT(wear), OUTPUT(
     floatN change = sum * amplitude * acts;
     STORE(furrowed, height + change);
     STORE(wear, maxN(-change, 0.0f));
+    STORE(sediment, maxN(change, 0.0f));
     STORE(ridges, sum * acts / (2.0f - 2.0f * share));
 }

@@ -6,8 +6,8 @@ INLINE floatN ground_at(GRID, FIELD(ground), int column, int row, float2 offset)
     float2 part = offset - whole;
     column += (int)whole.x;
     row += (int)whole.y;
-    return mixN(mixN(NEAR(ground, 0, 0), NEAR(ground, 1, 0), part.x),
-                mixN(NEAR(ground, 0, 1), NEAR(ground, 1, 1), part.x), part.y);
+    return mixN(mixN(FAR(ground, 0, 0), FAR(ground, 1, 0), part.x),
+                mixN(FAR(ground, 0, 1), FAR(ground, 1, 1), part.x), part.y);
 }
 
 // `drift` and `recovery` are halvings a cell.

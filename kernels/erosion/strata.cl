@@ -9,8 +9,9 @@ INLINE floatN base_shift(intN bed, float variation, uint seed)
 }
 
 kernel void expose_beds(GRID, POSITIONS, OUTPUT(stepped), OUTPUT(hardness), OUTPUT(beds),
-                        OUTPUT(wear), FIELD(heights), FIELD(fold), FIELD(strength), FIELD(mask),
-                        long2 tilt, float thickness, float variation, uint seed)
+                        OUTPUT(wear), OUTPUT(sediment), FIELD(heights), FIELD(fold),
+                        FIELD(strength), FIELD(mask), long2 tilt, float thickness, float variation,
+                        uint seed)
 {
     EACH_VECTOR;
     floatN height = LOAD(heights);
@@ -34,11 +35,12 @@ kernel void expose_beds(GRID, POSITIONS, OUTPUT(stepped), OUTPUT(hardness), OUTP
     // A concave apron of scree leads up to the cliff.
     floatN profile = mixN(up * up * up, smoothN(into_cap), 0.6f);
     floatN acts = clampN(LOAD(mask), 0.0f, 1.0f);
-    floatN change =
-        minN(profile - up, 0.0f) * size * thickness * clampN(LOAD(strength), 0.0f, 1.0f) * acts;
+    floatN metres = size * thickness * clampN(LOAD(strength), 0.0f, 1.0f) * acts;
+    floatN surface = minN(profile, up), rock = minN(smoothN(into_cap), surface);
     floatN hard = smoothN(4.0f * into_cap + 1.0f) * smoothN(24.0f * (1.0f - up));
-    STORE(stepped, height + change);
+    STORE(stepped, fma(surface - up, metres, height));
     STORE(hardness, mixN(0.5f, mixN(0.3f, 1.0f - own * (0.3f * variation), hard), acts));
     STORE(beds, own + (up - up));
-    STORE(wear, -change);
+    STORE(wear, (up - rock) * metres);
+    STORE(sediment, (surface - rock) * metres);
 }

@@ -5,6 +5,7 @@
 #define GRAVITY 0.2f
 #define DEEPEST 1.0f
 #define FRICTION 0.02f
+#define FASTEST 0.35f
 #define DRY 1e-7f
 
 INLINE floatN bed_rise(GRID, FIELD(ground), FIELD(change), int column, int row, int east, int south,
@@ -53,6 +54,14 @@ kernel void drive_pipes(GRID, OUTPUT(next_east), OUTPUT(next_south), FIELD(east)
     or_zero(minN(1.5f * absN(flow), 0.1f) * BED_RISE(east, south) *                                \
             minN(minN(LOAD(strength), NEAR(strength, east, south)), 1.0f))
 
+// Water leaves at the border and in voids. The load of such a cell counts all that left by it.
+INLINE intN is_drain(GRID, FIELD(ground), int column, int row)
+{
+    intN x = column + LANE_INDEX;
+    intN y = row;
+    return (x == 0) | (x >= COLUMNS - 1) | (y == 0) | (y == ROWS - 1) | is_void(LOAD(ground));
+}
+
 kernel void move_water(GRID, OUTPUT(next_change), OUTPUT(next_water), OUTPUT(next_load),
                        FIELD(ground), FIELD(change), FIELD(water), FIELD(load), FIELD(east),
                        FIELD(south), FIELD(rain), FIELD(strength), float per_metre, float rain_rate)
@@ -60,7 +69,8 @@ kernel void move_water(GRID, OUTPUT(next_change), OUTPUT(next_water), OUTPUT(nex
     EACH_VECTOR;
     floatN from_west = NEAR(east, -1, 0), from_east = -LOAD(east);
     floatN from_north = NEAR(south, 0, -1), from_south = -LOAD(south);
-    floatN muddiness = MUDDINESS(0, 0);
+    intN drains = is_drain(grid, PASS(ground), column, row);
+    floatN muddiness = drains ? (floatN)0.0f : MUDDINESS(0, 0);
     floatN depth = LOAD(water) + ((from_west + from_east) + (from_north + from_south));
     floatN carried = LOAD(load) + ((CARRIED_IN(from_west, -1, 0) + CARRIED_IN(from_east, 1, 0)) +
                                    (CARRIED_IN(from_north, 0, -1) + CARRIED_IN(from_south, 0, 1)));
@@ -70,27 +80,36 @@ kernel void move_water(GRID, OUTPUT(next_change), OUTPUT(next_water), OUTPUT(nex
                    (or_zero(minN(from_north, 0.0f) * BED_RISE(0, -1)) +
                     or_zero(minN(from_south, 0.0f) * BED_RISE(0, 1)));
     floatN capacity = clampN(150.0f * power * or_zero(LOAD(strength)), 0.0f, 0.4f);
-    floatN taken = 0.03f * (capacity - carried);
-    floatN slumped = 0.004f * ((SLUMP(1, 0) + SLUMP(-1, 0)) + (SLUMP(0, 1) + SLUMP(0, -1)));
+    floatN taken = drains ? (floatN)0.0f : 0.03f * (capacity - carried);
+    floatN slumped = 0.004f * FOUR_SIDES(SLUMP);
     floatN rolled = (ROLLED_IN(from_west, -1, 0) + ROLLED_IN(from_east, 1, 0)) +
                     (ROLLED_IN(from_north, 0, -1) + ROLLED_IN(from_south, 0, 1));
-    intN x = column + LANE_INDEX;
-    intN y = row;
-    intN drains =
-        (x == 0) | (x >= COLUMNS - 1) | (y == 0) | (y == ROWS - 1) | is_void(LOAD(ground));
     depth = fma(or_zero(maxN(LOAD(rain), 0.0f)), (floatN)rain_rate, maxN(depth, 0.0f));
-    STORE(next_change, LOAD(change) + (slumped + rolled) - (drains ? (floatN)0.0f : taken));
+    STORE(next_change, LOAD(change) + (slumped + rolled) - taken);
     STORE(next_water, drains ? (floatN)0.0f : depth);
-    STORE(next_load, drains ? (floatN)0.0f : maxN(carried + taken, 0.0f));
+    STORE(next_load, maxN(carried + taken, 0.0f));
 }
 
 // What the water still carries settles where it is.
-kernel void end_flood(GRID, OUTPUT(rise), OUTPUT(depth), OUTPUT(speed), FIELD(change), FIELD(water),
-                      FIELD(load), FIELD(east), FIELD(south), float cell, float metres_a_second)
+kernel void end_flood(GRID, OUTPUT(rise), OUTPUT(lost), OUTPUT(depth), OUTPUT(speed),
+                      OUTPUT(eastward), OUTPUT(northward), FIELD(ground), FIELD(change),
+                      FIELD(water), FIELD(load), FIELD(east), FIELD(south), float cell,
+                      float metres_a_second)
 {
     EACH_VECTOR;
-    floatN flow = 0.5f * hypotN(LOAD(east) + NEAR(east, -1, 0), LOAD(south) + NEAR(south, 0, -1));
-    STORE(rise, (LOAD(change) + LOAD(load)) * cell);
+    intN drains = is_drain(grid, PASS(ground), column, row);
+    floatN left = is_void(LOAD(ground)) ? LOAD(change) + LOAD(load)
+                  : drains              ? LOAD(load)
+                                        : (floatN)0.0f;
+    floatN x = 0.5f * (LOAD(east) + NEAR(east, -1, 0));
+    floatN y = -0.5f * (LOAD(south) + NEAR(south, 0, -1));
+    floatN flow = hypotN(x, y);
+    floatN scale =
+        drains ? (floatN)0.0f : metres_a_second / maxN(maxN(LOAD(water), DRY), flow / FASTEST);
+    STORE(rise, (LOAD(change) + LOAD(load) - left) * cell);
+    STORE(lost, left * cell);
     STORE(depth, LOAD(water) * cell);
-    STORE(speed, minN(flow / maxN(LOAD(water), DRY), 0.35f) * metres_a_second);
+    STORE(speed, flow * scale);
+    STORE(eastward, x * scale);
+    STORE(northward, y * scale);
 }

@@ -1,107 +1,80 @@
-// Lengths and heights are in cells.
+// Lengths and heights are in cells, but for `ground`, which is in metres.
 #include "erosion/lib/near.cl"
-#include "lib/hash.cl"
 
-// Slopes: of a slip face, and of the top of the still air behind a crest.
+// Slopes: of a slip face, of the top of the still air behind a crest, and of a dune's back.
 #define REPOSE 0.6f
-#define LEE_SLOPE 0.25f
-#define BACK_SLOPE 0.16f
+#define LEE_SLOPE 0.2f
+#define BACK_SLOPE 0.2f
 // What the wind carries over level sand, and the share of any shortfall made up in a step.
-#define STREAM 0.2f
-#define UPTAKE 0.3f
-// Cells between the gusts that raise the first mounds.
-#define GUST_SIZE 9
+#define STREAM 0.25f
+#define UPTAKE 0.4f
+// Over plentiful sand the uptake is slower, which draws the backs of ridges out.
+#define RIDGE_UPTAKE 0.16f
+// How much more it carries up a slope, which makes heaps grow.
+#define SPEED_UP 2.1f
+// The share of flying sand that strays to the neighbours in a step.
+#define STRAYING 0.3f
+// The share of a back's slope past BACK_SLOPE that slides.
+#define BACK_CREEP 0.38f
 
-// `column` and `row` lie at most one cell outside the grid.
-INLINE floatN load_around(GRID, FIELD(samples), int column, int row)
-{
-    row = row < 0 ? ROWS - 1 : row < ROWS ? row : 0;
-    if (column >= 0 && column + LANES <= COLUMNS) {
-        return load_lanes(&CELL(samples, column, row));
-    }
-    intN x = column + LANE_INDEX;
-    x = x < 0 ? (intN)(COLUMNS - 1) : x < COLUMNS ? x : (intN)0;
-    return gather(samples, INDEX(samples, x, row));
-}
-
-#define AROUND(name, east, south) load_around(grid, PASS(name), column + (east), row + (south))
+// As NEAR, but the field wraps round.
+#define ROW_AROUND(at) ((at) < 0 ? ROWS - 1 : (at) < ROWS ? (at) : 0)
+#define AROUND(name, east, south)                                                                  \
+    load_beside(grid, PASS(name), column, ROW_AROUND(row + (south)), east, (int2)(COLUMNS - 1, 0))
 #define UPWIND(load, name)                                                                         \
     mixN(mixN(LOAD(name), load(name, back.x, 0), part.x),                                          \
          mixN(load(name, 0, back.y), load(name, back.x, back.y), part.x), part.y)
 
-kernel void spread_sand(GRID, OUTPUT(ground), OUTPUT(sand), OUTPUT(gusts), FIELD(heights),
-                        FIELD(depth), float cell, uint seed)
-{
-    EACH_VECTOR;
-    intN x = (column + LANE_INDEX) / GUST_SIZE;
-    int y = row / GUST_SIZE;
-    floatN u = smoothN(to_floatN(column + LANE_INDEX - x * GUST_SIZE) / GUST_SIZE);
-    floatN v = smoothN((float)(row - y * GUST_SIZE) / GUST_SIZE);
-    floatN north =
-        mixN(unit_random(hash_cell(seed, x, y)), unit_random(hash_cell(seed, x + 1, y)), u);
-    floatN south =
-        mixN(unit_random(hash_cell(seed, x, y + 1)), unit_random(hash_cell(seed, x + 1, y + 1)), u);
-    STORE(gusts, 2.0f * mixN(north, south, v));
-    STORE(ground, LOAD(heights) / cell);
-    STORE(sand, or_zero(maxN(LOAD(depth), 0.0f)) / cell);
-}
+#define FLYING(east, south) AROUND(flying, east, south)
 
-// Wind quickens up a gentle slope and over deep sand, which makes mounds grow. Past BACK_SLOPE it
-// carries less, which keeps a dune's back gentle.
-INLINE floatN wind_speed(floatN climb, floatN depth)
-{
-    return 1.0f + 2.3f * clampN(climb, -0.3f, BACK_SLOPE) + 0.12f * minN(depth, 6.0f) -
-           1.5f * clampN(climb - BACK_SLOPE, 0.0f, 0.5f);
-}
-
-// `lee` is the depth of still air over the sand. A negative `force` lands all that flies.
+// `lee` is the depth of still air over the sand.
 kernel void blow_sand(GRID, OUTPUT(blown), OUTPUT(next_flying), OUTPUT(next_lee), FIELD(sand),
-                      FIELD(flying), FIELD(lee), FIELD(ground), FIELD(gusts), float2 downwind,
-                      float force)
+                      FIELD(flying), FIELD(lee), FIELD(ground), float per_metre, float2 downwind,
+                      FIELD(plenty))
 {
     EACH_VECTOR;
     int2 back = (int2)(downwind.x > 0.0f ? -1 : 1, downwind.y > 0.0f ? -1 : 1);
     float2 part = fabs(downwind);
     floatN depth = LOAD(sand);
-    floatN climb = (depth - UPWIND(AROUND, sand)) + or_zero(LOAD(ground) - UPWIND(NEAR, ground));
-    floatN still = clampN(UPWIND(AROUND, lee) - climb - LEE_SLOPE, 0.0f, 4.0f);
-    floatN arriving = UPWIND(AROUND, flying);
+    floatN climb = fma(or_zero(LOAD(ground) - UPWIND(NEAR, ground)), (floatN)per_metre,
+                       depth - UPWIND(AROUND, sand));
+    floatN still = clampN(UPWIND(AROUND, lee) - climb - LEE_SLOPE, 0.0f, 8.0f);
+    floatN arriving = mixN(UPWIND(AROUND, flying), 0.25f * FOUR_SIDES(FLYING), STRAYING);
     floatN exposed = maxN(1.0f - 6.0f * still, 0.0f);
-    floatN speed = wind_speed(climb, depth);
-    floatN capacity = force * STREAM * exposed * speed * LOAD(gusts);
-    floatN lifted = minN((capacity - arriving) * mixN(0.8f, UPTAKE, exposed), depth);
-    lifted = force < 0.0f ? -arriving : lifted;
+    floatN speed = fma(clampN(climb, -0.3f, BACK_SLOPE), (floatN)SPEED_UP, (floatN)1.0f);
+    floatN capacity = STREAM * exposed * speed;
+    floatN uptake = mixN(UPTAKE, RIDGE_UPTAKE, LOAD(plenty));
+    floatN lifted = minN((capacity - arriving) * mixN(0.8f, uptake, exposed), depth);
     STORE(blown, depth - lifted);
     STORE(next_flying, arriving + lifted);
     STORE(next_lee, still);
 }
 
-#define RISE_TO(east, south)                                                                       \
-    ((AROUND(sand, east, south) - own) + or_zero(NEAR(ground, east, south) - LOAD(ground)))
-
-// Sand creeps a little on any slope, which keeps crests from fraying.
-INLINE floatN sand_from(floatN rise, floatN own, floatN other, float creep)
+// `rise` leads to the neighbour, and `aside` is the slope across that way: with it, slip faces are
+// as steep in every direction. `wind` is in the same two directions.
+INLINE floatN sand_from(floatN rise, floatN aside, float2 wind, floatN own, floatN other,
+                        float creep)
 {
-    return slide_in(rise, (1.0f - creep) * minN(absN(rise), REPOSE), own, other);
+    floatN back = maxN(fma(rise, (floatN)wind.x, aside * wind.y), BACK_SLOPE);
+    floatN holding = minN(REPOSE / maxN(hypotN(rise, aside), REPOSE),
+                          minN(mixN(1.0f, BACK_SLOPE / back, BACK_CREEP), 1.0f - creep));
+    return slide_in(rise, holding * absN(rise), own, other);
 }
 
+// Both cells of an edge find the same slope along it: to the south or to the east.
+#define ALONG(east, south, x, y)                                                                   \
+    (AROUND(sand, east + x, south + y) - AROUND(sand, east - x, south - y))
 #define SAND_FROM(east, south)                                                                     \
-    sand_from(RISE_TO(east, south), own, AROUND(sand, east, south), creep)
+    sand_from(fma(or_zero(NEAR(ground, east, south) - LOAD(ground)), (floatN)per_metre,            \
+                  AROUND(sand, east, south) - LOAD(sand)),                                         \
+              0.25f * (ALONG(0, 0, !(east), !(south)) + ALONG(east, south, !(east), !(south))),    \
+              (east) ? (float2)((east)*downwind.x, downwind.y)                                     \
+                     : (float2)((south)*downwind.y, downwind.x),                                   \
+              LOAD(sand), AROUND(sand, east, south), creep)
 
-kernel void slide_sand(GRID, OUTPUT(next), FIELD(sand), FIELD(ground), float creep)
+kernel void slide_sand(GRID, OUTPUT(next), FIELD(sand), FIELD(ground), float per_metre,
+                       float2 downwind, float creep)
 {
     EACH_VECTOR;
-    floatN own = LOAD(sand);
-    floatN gained = (SAND_FROM(1, 0) + SAND_FROM(-1, 0)) + (SAND_FROM(0, 1) + SAND_FROM(0, -1));
-    STORE(next, maxN(own + gained, 0.0f));
-}
-
-kernel void sand_ports(GRID, OUTPUT(surface), OUTPUT(depth), FIELD(heights), FIELD(sand),
-                       FIELD(mask), float cell)
-{
-    EACH_VECTOR;
-    floatN height = LOAD(heights);
-    floatN lying = maxN(LOAD(sand), 0.0f) * cell * clampN(LOAD(mask), 0.0f, 1.0f);
-    STORE(surface, height + lying);
-    STORE(depth, lying + (height - height));
+    STORE(next, maxN(LOAD(sand) + FOUR_SIDES(SAND_FROM), 0.0f));
 }

@@ -21,6 +21,7 @@ from bench import Bench
 from cancel import cancel
 from chart import chart
 from cold import cold
+from forces import forces
 from library import SOURCE, Library
 from measure import Row, WrongResult
 from peers import THREADS
@@ -33,6 +34,7 @@ GROUPS: dict[str, list[Part]] = {
               whole_process.slope, in_memory.thermal, whole_process.start, cold, post],
     "floors": [floors.operators, floors.examples],
     "scaling": [scaling.resolution, scaling.nodes],
+    "forces": [forces],
     "latency": [cancel],
     "chunks": [chunks.walk, chunks.streaming],
     "large": [large.memory, large.cluster],
@@ -43,7 +45,7 @@ def parse_options() -> argparse.Namespace:
     listing = "".join(f"\n  {group}: {' '.join(part.__name__ for part in parts)}" for group, parts in GROUPS.items())
     parser = argparse.ArgumentParser(description=__doc__, epilog="groups and their parts:" + listing,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--only", nargs="+", metavar="PART", default=["peers", "floors", "scaling"],
+    parser.add_argument("--only", nargs="+", metavar="PART", default=["peers", "floors", "scaling", "forces"],
                         help="groups or parts to run; default: %(default)s",
                         choices=[*GROUPS, *(part.__name__ for parts in GROUPS.values() for part in parts)])
     parser.add_argument("--names", nargs="+", default=[], metavar="NAME",

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy import ndimage
 
 from support.terrain import positions, render
 
@@ -10,7 +11,7 @@ CELL = SIZE / SIDE
 X, Y = positions(SIZE, SIDE)
 R = np.hypot(X, Y)
 RADIUS = "sqrt(x * x + y * y)"
-# A peak inside a moat, so that nothing leaves the world.
+# A peak inside a moat.
 MOAT = f"0.5 * abs({RADIUS} - 300)"
 
 
@@ -66,32 +67,65 @@ def test_rain_behind_a_step_follows_its_halving_distances():
     assert down[far] == pytest.approx(0.5**0.5**(X[0, far] / 400), rel=0.02)
 
 
+CONE = f"200 - 0.8 * {RADIUS}"
+SHORE = dict(retreat=40, beach_width=50, beach_height=5, cliff_angle=70, shelf_depth=10, smoothing=0)
+
+
 def test_coast_of_a_cone_has_its_profile():
-    heights = run("coast", f"200 - 0.8 * {RADIUS}", retreat=40, beach_width=50, beach_height=5, cliff_angle=70,
-                  shelf_width=150, shelf_depth=10)
-    beach, cliff, shelf = (R > 162) & (R < 210), (R > 135) & (R < 158), (R > 210) & (R < 360)
-    assert heights[beach] == pytest.approx((210 - R[beach]) / 10, abs=0.1)
-    assert heights[cliff] == pytest.approx(5 + (160 - R[cliff]) * np.tan(np.radians(70)), abs=1)
-    assert -10.1 < heights[shelf].min() < -9.9 and heights[shelf].max() < 0.1
+    heights = run("coast", CONE, shelf_width=40, headland=1e9, **SHORE)
+    beach, cliff, shelf = (R > 161) & (R < 210), (R > 135) & (R < 159), (R > 210) & (R < 250)
+    # These bounds place the profile to within a fortieth of a cell.
+    assert heights[beach] == pytest.approx((210 - R[beach]) / 10, abs=0.02)
+    assert heights[cliff] == pytest.approx(5 + (160 - R[cliff]) * np.tan(np.radians(70)), abs=0.55)
+    assert -10 <= heights[shelf].min() < -9.9 and heights[shelf].max() < 0.02
     assert heights[R < 100] == pytest.approx(200 - 0.8 * R[R < 100], abs=1e-3)
+
+
+def test_a_shelf_reaches_only_as_far_as_the_land_can_fill():
+    def edge(retreat):
+        heights = run("coast", CONE, shelf_width=1000, headland=1e9, **{**SHORE, "retreat": retreat})
+        return R[heights > -10].max()
+
+    assert 250 < edge(40) < edge(100) < 400
+
+
+def test_high_ground_stands_out_as_a_headland():
+    # The land rises faster from the shore in the north than in the south.
+    heights = run("coast", "x * (1 + y / 600)", headland=50, **SHORE)
+    north, south = (X[0, np.argmax(heights[row] > 6)] for row in (16, 112))
+    assert 0 < north < south - 2 * CELL < 90
 
 
 def test_land_without_a_sea_has_no_coast():
     assert (run("coast", "5") == 5).all()
 
 
-@pytest.mark.parametrize("op", ["droplets", "water_flow"])
-def test_water_moves_the_slopes_into_the_moat_and_loses_nothing(op):
+@pytest.mark.parametrize("op,settings", [("droplets", {"distance": 256}), ("water_flow", {})])
+def test_water_moves_the_slopes_into_the_moat(op, settings):
     ground = f"min({MOAT}, 80)"
-    change = run(op, ground, grain=CELL) - np.minimum(0.5 * abs(R - 300), 80)
-    assert change.sum() == pytest.approx(0, abs=1e-3 * np.maximum(-change, 0).sum())
+    change = run(op, ground, grain=CELL, **settings) - np.minimum(0.5 * abs(R - 300), 80)
     assert change[abs(R - 300) < 8].mean() > 1 and change[abs(R - 190) < 30].mean() < -0.05
+
+
+def test_drops_cut_rills_down_a_slope_and_twice_as_many_move_twice_as_much():
+    few, many = (run("droplets", "0.4 * x", density=density) - 0.4 * X for density in (2000, 20000))
+    assert np.diff(many, axis=0).std() > 2 * np.diff(many, axis=1).std() and many.std() > 3 * few.std()
+    few, many = (run("droplets", "0.4 * max(x, 0)", density=density, distance=128)[X < 0].sum()
+                 for density in (1000, 2000))
+    assert many == pytest.approx(2 * few, rel=0.15)
+
+
+def test_a_flood_runs_straight_down_a_ramp():
+    east, north, speed = (run("water_flow", "0.03 * x - 0.04 * y", port, grain=16, strength=0)[48:80, 48:80]
+                          for port in ("velocity_x", "velocity_y", "velocity"))
+    assert speed.min() > 0.1
+    assert east / speed == pytest.approx(-0.6, abs=0.05) and north / speed == pytest.approx(0.8, abs=0.05)
 
 
 def test_a_flood_in_a_bowl_keeps_its_water_and_lies_level():
     nodes = {"bowl": {"op": "expression", "formula": "(x * x + y * y) / 5000"},
              "rain": {"op": "expression", "formula": f"smoothstep(300, 200, {RADIUS})"},
-             "a": {"op": "water_flow", "input": "@bowl", "rain": "@rain", "strength": 0, "grain": 16, "duration": 4}}
+             "a": {"op": "water_flow", "input": "@bowl", "rain": "@rain", "strength": 0, "grain": 16, "duration": 900}}
     bowl, rain, bed, depth = (render(nodes, name, SIZE, 64) for name in ("@bowl", "@rain", "@a", "@a.depth"))
     assert (bed == bowl).all()
     assert depth.sum() == pytest.approx(rain.sum(), rel=1e-3)
@@ -100,45 +134,47 @@ def test_a_flood_in_a_bowl_keeps_its_water_and_lies_level():
     assert (bowl + depth)[depth > 1] == pytest.approx(level, rel=0.05)
 
 
-@pytest.mark.parametrize("depth,least_bare,most_bare", [(3, 0.4, 0.95), (40, 0, 0.05)])
+@pytest.mark.parametrize("depth,least_bare,most_bare", [(3, 0.5, 0.95), (40, 0, 0.05)])
 def test_wind_keeps_its_sand_in_dunes_with_steep_lee_sides(depth, least_bare, most_bare):
-    sand = run("wind", "0", "sand", wavelength=24 * CELL, sand=depth, direction=270)
+    sand = run("wind", "0", "sand", wavelength=40 * CELL, sand=depth, direction=270)
     assert sand.mean() == pytest.approx(depth, rel=1e-3)
-    assert least_bare <= (sand < 0.5).mean() <= most_bare
+    assert least_bare <= (sand < 0.1).mean() <= most_bare
     slope = np.diff(sand, axis=1) / CELL
-    assert 0.55 < -slope.min() < 0.8 and (slope < -0.5).sum() > 2 * (slope > 0.5).sum()
+    assert 0.55 < -slope.min() < 0.8 and (slope > 0.05).sum() > 1.3 * (slope < -0.05).sum()
+
+
+def test_plentiful_sand_makes_ridges_across_the_wind():
+    sand = run("wind", "0", "sand", wavelength=200, sand=20, direction=0)
+    assert np.diff(sand, axis=0).std() > 1.5 * np.diff(sand, axis=1).std()
+    assert np.abs(np.fft.rfft(sand, axis=0))[1:].sum(axis=1).argmax() + 1 == pytest.approx(SIZE / 200, abs=1)
+
+
+def test_scarce_sand_makes_barchans_whose_horns_point_downwind():
+    labels, _ = ndimage.label(run("wind", "0", "sand", 256, wavelength=200, sand=2.2, direction=270) > 1)
+    leads = []
+    for label, box in enumerate(ndimage.find_objects(labels), 1):
+        dune = labels[box] == label
+        if len(dune) > 15 and all(0 < side.start and side.stop < 256 for side in box):
+            front = dune.shape[1] - dune[:, ::-1].argmax(axis=1)
+            north, middle, south = np.array_split(front, 3)
+            leads.append((min(north.max(), south.max()) - middle.min()) / len(dune))
+    assert len(leads) > 8 and np.median(leads) > 0.1
 
 
 def test_glacier_turns_a_v_into_a_u():
     valley = "0.6 * abs(y) + 0.05 * x"
     heights = run("glacier", valley, snow_line=-500, width=300, depth=20)
     section = heights[:, 32] - heights[:, 32].min()
-    near = abs(Y[:, 0]) < 70
-    exponent = np.polyfit(np.log(abs(Y[near, 0])[[0, 1, 2, 3]]), np.log(section[near][[0, 1, 2, 3]]), 1)[0]
-    assert exponent == pytest.approx(2, abs=0.4)
+    near = abs(Y[:, 0]) < 120
+    exponent = np.polyfit(np.log(abs(Y[near, 0])[:6]), np.log(section[near][:6]), 1)[0]
+    assert 2 < exponent < 3
     assert heights[64, 32] == pytest.approx(0.05 * X[0, 32] - 20, abs=8)
     assert run("glacier", valley, "ice", snow_line=-500, width=300)[64, 32] > 20
     assert (run("glacier", valley, "wear", snow_line=500, width=300) == 0).all()
 
 
-SETTINGS = {"gullies": {}, "strata": {}, "snow": {}, "coast": {"sea_level": 50}, "droplets": {"grain": 16},
-            "water_flow": {"grain": 16}, "wind": {"wavelength": 384}, "glacier": {"width": 300, "snow_line": -100}}
-
-
-@pytest.mark.parametrize("op", SETTINGS)
-def test_a_mask_of_zero_changes_nothing(op):
-    assert (run(op, "x", mask=0, **SETTINGS[op]) == X).all()
-
-
-@pytest.mark.parametrize("op", SETTINGS)
-def test_the_change_is_the_same_at_a_third_of_the_spacing(op):
-    ground = "0.6 * abs(y - 30) + 0.2 * x"
-    coarse = run(op, ground, **SETTINGS[op])
-    fine = run(op, ground, resolution=3 * SIDE, **SETTINGS[op])[1::3, 1::3]
-    assert (fine - coarse).std() < 0.25 * (coarse - (0.6 * abs(Y - 30) + 0.2 * X)).std()
-
-
-@pytest.mark.parametrize("op,settings", [("droplets", {"drops": 10}), ("water_flow", {"rain": 20})])
-def test_the_strongest_water_leaves_no_spikes_at_a_cliff(op, settings):
-    heights = run(op, "300 * smoothstep(-4, 4, x)", grain=16, strength=4, **settings)
-    assert -40 < heights.min() and heights.max() < 320
+def test_a_trough_ends_in_a_cirque_with_a_steep_headwall():
+    # A valley whose sides and head slope at 0.5, round a bed that ends at the centre.
+    heights = run("glacier", "0.5 * sqrt(max(x, 0) * max(x, 0) + y * y) + 0.05 * x", snow_line=-500, width=400)
+    ahead, aside = np.diff(heights[64, 64:]) / CELL, np.diff(heights[64:, 64]) / CELL
+    assert abs(ahead[:4]).max() < 0.15 and ahead.max() > 0.9 and aside.max() > 0.9

@@ -7,17 +7,37 @@ INLINE floatN or_zero(floatN value)
     return is_void(value) ? (floatN)0.0f : value;
 }
 
-// Past an edge the field continues that edge.
-INLINE floatN load_near(GRID, FIELD(samples), int column, int row)
+// `east` is -1, 0 or 1. Past the first and last column lie the columns `beyond`.
+INLINE floatN load_beside(GRID, FIELD(samples), int column, int row, int east, int2 beyond)
 {
-    row = min(max(row, 0), ROWS - 1);
+    if (column + east < 0) {
+        float shifted[LANES + 1];
+        shifted[0] = CELL(samples, beyond.x, row);
+        store_lanes(load_samples(&CELL(samples, 0, row)), shifted + 1);
+        return load_lanes(shifted);
+    }
+    floatN values = load_samples(&CELL(samples, column + east, row));
+    if (east > 0 && column + LANES >= COLUMNS) {
+        return column + LANE_INDEX == COLUMNS - 1 ? (floatN)CELL(samples, beyond.y, row) : values;
+    }
+    return values;
+}
+
+INLINE floatN load_far(GRID, FIELD(samples), int column, int row)
+{
     if (column >= 0 && column + LANES <= COLUMNS) {
-        return load_lanes(&CELL(samples, column, row));
+        return load_samples(&CELL(samples, column, row));
     }
     return gather(samples, INDEX(samples, min(max(column + LANE_INDEX, 0), COLUMNS - 1), row));
 }
 
-#define NEAR(name, east, south) load_near(grid, PASS(name), column + (east), row + (south))
+// Past an edge the field continues that edge. NEAR goes one cell at most, in much less code.
+#define ROW_WITHIN(south) min(max(row + (south), 0), ROWS - 1)
+#define NEAR(name, east, south)                                                                    \
+    load_beside(grid, PASS(name), column, ROW_WITHIN(south), east, (int2)(0, COLUMNS - 1))
+#define FAR(name, east, south) load_far(grid, PASS(name), column + (east), ROW_WITHIN(south))
+// The sum of term(east, south) over the four neighbours.
+#define FOUR_SIDES(term) ((term(1, 0) + term(-1, 0)) + (term(0, 1) + term(0, -1)))
 
 // What slides into a cell from a neighbour whose surface is `rise` higher, if `holds` is the rise
 // that stays put. The neighbour computes the opposite, and neither gives over a quarter of its own.

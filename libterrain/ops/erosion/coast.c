@@ -1,22 +1,29 @@
 // Fits a shore profile by distance from the old shoreline. That distance comes from jump flooding
 // (Rong and Tan 2006) of points between samples, so the profile shows no steps.
+// The shelf is built of what the waves cut, and reaches only as far as that lasts.
 #include "base/maths.h"
 #include "ops/erosion/grain.h"
+#include "ops/filters/smoothing.h"
 #include "ops/hydrology/drainage.h"
 #include "ops/sampling.h"
 #include "ops/solution.h"
 
-enum { INLAND_SLOT = 5 };
+enum { INLAND_SLOT = OP_MOST_PORTS, BUILT_SLOT, HALVINGS = 10 };
 
 static const op_setting settings[] = {
     OP_INPUT("Heights that meet the sea."),
     {"sea_level", OP_NUMBER, "m", .help = "The height of the water."},
-    {"retreat", OP_FIELD, "m", 0, 1e5, 60,
-     .help = "How far waves have cut into the land. High ground is left as cliffs."},
-    {"beach_width", OP_FIELD, "m", 0, 1e5, 70, .help = "From the water to the foot of the cliff."},
+    {"retreat", OP_FIELD, "m", 0, 1e5, 130,
+     .help = "How far waves have cut into low land. High ground is left as cliffs."},
+    {"headland", OP_NUMBER, "m", 1, 1e9, 120,
+     .help = "Ground this high gives way half as far, which leaves headlands between coves."},
+    {"smoothing", OP_NUMBER, "m", 0, 1e5, 160,
+     .help = "Waves even out the shoreline's bends and ponds up to about this size."},
+    {"beach_width", OP_FIELD, "m", 0, 1e5, 60, .help = "From the water to the foot of the cliff."},
     {"beach_height", OP_NUMBER, "m", 0, 1000, 3, .help = "Of the top of the beach, above the sea."},
     {"cliff_angle", OP_NUMBER, "degrees", 5, 89, 60, .help = "How steep the cliffs stand."},
-    {"shelf_width", OP_NUMBER, "m", 1, 1e6, 250, .help = "How far the shallows reach out."},
+    {"shelf_width", OP_NUMBER, "m", 1, 1e6, 250,
+     .help = "How far the shallows reach out, if the land yields enough to build them."},
     {"shelf_depth", OP_NUMBER, "m", 0, 1e4, 12, .help = "The depth at their outer edge."},
     OP_MASK,
     OP_CELL,
@@ -24,15 +31,15 @@ static const op_setting settings[] = {
 
 static const op_port ports[] = {
     CHANGE_PORTS,
+    LOST_PORT,
     {"beach", OP_FIELD, NULL, 0, 1, .help = "1 on the beach and in the surf."},
     {"cliff", OP_FIELD, NULL, 0, 1, .help = "1 on the faces that the sea has cut."},
 };
 
-static void coast_solve(op_call *call)
+static field distance_inland(op_call *call, field ground)
 {
     window area = call->domain.window;
     op_grid grid = weighing(each_vector(area), 8);
-    field ground = op_clone(call, op_input(call, "input"));
     field east = op_scratch(call, area), south = op_scratch(call, area);
     field next_east = op_scratch(call, area), next_south = op_scratch(call, area);
     OP_LAUNCH(call, "erosion/coast", "find_shore", grid, arg_field(east), arg_field(south),
@@ -41,7 +48,8 @@ static void coast_solve(op_call *call)
     while (2 * (int64_t)longest < greater(area.columns, area.rows)) {
         longest *= 2;
     }
-    for (int32_t jump = longest; jump; jump /= 2) {
+    // The shortest jumps are made twice, which mends most of what jump flooding misses.
+    for (int32_t jump = longest, rounds = 2; jump; jump = jump == 1 && --rounds ? 4 : jump / 2) {
         OP_LAUNCH(call, "erosion/coast", "nearer_shore", grid, arg_field(next_east),
                   arg_field(next_south), arg_field(east), arg_field(south), arg_spacing(area),
                   arg_int(jump));
@@ -51,22 +59,76 @@ static void coast_solve(op_call *call)
     OP_LAUNCH(call, "erosion/coast", "distance_inland", each_vector(area), arg_field(next_east),
               arg_field(east), arg_field(south), arg_field(ground), arg_spacing(area),
               arg_setting(call, "sea_level"));
-    op_keep_field(call, INLAND_SLOT, next_east);
+    DROP_FIELDS(call, east, south, next_south);
+    return next_east;
+}
+
+// The inputs are asked for once, since the shore is shaped many times over.
+typedef struct {
+    field ground, retreat, beach_width, mask, inland;
+} shore;
+
+static shore read_shore(op_call *call)
+{
+    shore inputs = {.ground = op_input(call, "input")};
+    inputs.retreat = op_input(call, "retreat");
+    inputs.beach_width = op_input(call, "beach_width");
+    inputs.mask = op_input(call, "mask");
+    return inputs;
+}
+
+// `built` is the share of the shelf's width that is filled in.
+static void shape_shore(op_call *call, const shore *inputs, double built, field change, field beach,
+                        field cliff)
+{
+    OP_LAUNCH(call, "erosion/coast", "shape_shore", weighing(each_vector(call->domain.window), 4),
+              arg_field(change), arg_field(beach), arg_field(cliff), arg_field(inputs->ground),
+              arg_field(inputs->inland), arg_field(inputs->retreat), arg_field(inputs->beach_width),
+              arg_field(inputs->mask), arg_setting(call, "sea_level"),
+              arg_setting(call, "headland"), arg_setting(call, "beach_height"),
+              arg_float(tan_degrees(op_number(call, "cliff_angle"))),
+              arg_setting(call, "shelf_width"), arg_setting(call, "shelf_depth"), arg_float(built));
+}
+
+// What is cut and not laid down again, as a depth over the world.
+static double surplus(op_call *call, const shore *inputs, double built, field change)
+{
+    field unwanted = field_constant(change.window, 0);
+    shape_shore(call, inputs, built, change, unwanted, unwanted);
+    return -mean_of(call, change);
+}
+
+static void coast_solve(op_call *call)
+{
+    shore inputs = read_shore(call);
+    double smoothing = op_number(call, "smoothing");
+    field ground =
+        op_clone(call, smoothing > 0 ? smoothed_input(call, "input", call->domain.window, smoothing)
+                                     : inputs.ground);
+    inputs.inland = distance_inland(call, ground);
+    field change = op_scratch(call, call->domain.window);
+    double built = 1;
+    if (surplus(call, &inputs, built, change) < 0) {
+        built = 0;
+        for (int halving = 1; halving <= HALVINGS; halving++) {
+            double more = built + 1.0 / (1 << halving);
+            built = surplus(call, &inputs, more, change) < 0 ? built : more;
+        }
+    }
+    op_keep_field(call, INLAND_SLOT, inputs.inland);
+    keep_number(call, BUILT_SLOT, built);
+    keep_lost(call, surplus(call, &inputs, built, change));
 }
 
 static void coast_run(op_call *call)
 {
-    window area = call->domain.window;
-    field change = op_scratch(call, area);
-    OP_LAUNCH(call, "erosion/coast", "shape_shore", weighing(each_vector(area), 4),
-              arg_field(change), arg_field(op_output(call, "beach")),
-              arg_field(op_output(call, "cliff")), arg_setting(call, "input"),
-              arg_field(grain_result(call, INLAND_SLOT, OP_LINEAR)), arg_setting(call, "retreat"),
-              arg_setting(call, "beach_width"), arg_setting(call, "mask"),
-              arg_setting(call, "sea_level"), arg_setting(call, "beach_height"),
-              arg_float(tan_degrees(op_number(call, "cliff_angle"))),
-              arg_setting(call, "shelf_width"), arg_setting(call, "shelf_depth"));
+    shore inputs = read_shore(call);
+    inputs.inland = grain_result(call, INLAND_SLOT, OP_LINEAR);
+    field change = op_scratch(call, call->domain.window), beach = op_output(call, "beach");
+    shape_shore(call, &inputs, kept_number(call, BUILT_SLOT), change, beach,
+                op_output(call, "cliff"));
     give_change(call, change);
+    give_lost(call);
 }
 
 const op op_coast = {
@@ -78,7 +140,7 @@ const op op_coast = {
     OP_PORTS(ports),
     .solve = coast_solve,
     .solve_bytes = 24,
-    .solve_work = 100,
+    .solve_work = 180,
     .run = coast_run,
     .sample = "{\"nodes\": {\"hills\": {\"op\": \"noise\", \"wavelength\": 3000, "
               "\"amplitude\": 300}, \"sample\": {\"op\": \"coast\", \"input\": \"@hills\"}}}",

@@ -1,50 +1,78 @@
 // Ice follows the rivers for as long as the snow gathered upstream outweighs the melt. Around each
-// point of such a stream it scoops a bowl, sized by the ice that passes. A row of bowls is a
-// U-shaped trough, and the first of the row is a cirque.
+// point of such a stream it scoops a bowl. A row of bowls is a U-shaped trough. The trough's floor
+// climbs more gently than the river did, so the first bowl lies deep in the mountain: a cirque.
 #include "ops/erosion/grain.h"
 #include "ops/filters/smoothing.h"
 #include "ops/hydrology/drainage.h"
 #include "ops/solution.h"
 
-// REACH is the widest bowl's radius in cells, as in glacier.cl.
-enum { REACH = 12 };
-enum { CUT_SLOT = 3, GROUND_SLOT, ICE_SLOT };
+#include <math.h>
+
+// The radius in cells of the widest bowl's rim, as in lib/ice.cl.
+enum { RADIUS = 12 };
+enum { GROUND_SLOT = OP_MOST_PORTS, CUT_SLOT, ICE_SLOT, ROUGH_SLOT, MORAINE_SLOT = 2 };
+
+// The steepest that a floor climbs, until it lies as far below the river as it may.
+#define FLOOR_SLOPE 0.09
+// The share of the rock that may end in moraines. Meltwater takes the rest out of the world.
+#define MOST_RUBBLE 0.5
 
 static const op_setting settings[] = {
     OP_INPUT("Heights with river valleys."),
     {"snow_line", OP_FIELD, "m", .help = "Ice gathers above this height and melts below it."},
     {"width", OP_NUMBER, "m", 10, 1e5, 600, .help = "Of the largest troughs, from rim to rim."},
-    {"depth", OP_NUMBER, "m", 0, 1e4, 40, .help = "How far they are dug below the old river."},
-    {"melt", OP_NUMBER, NULL, 0, 100, 1, .help = "Higher values end the tongues sooner."},
+    {"depth", OP_NUMBER, "m", 0, 1e4, 40,
+     .help = "How far they are dug below the old river; more than a quarter of the width counts as "
+             "a quarter."},
+    {"melt", OP_NUMBER, NULL, 0, 100, 0.6,
+     .help = "How much snow land below the line melts, for each part that as much land above it "
+             "gathers. Higher values end the tongues sooner."},
+    {"moraine", OP_NUMBER, "m", 0, 1000, 12,
+     .help = "The height of the banks of rubble round the tongues, up to 1/24 of the width and to "
+             "what the ice has cut."},
     OP_MASK,
 };
 
 static const op_port ports[] = {
-    {"output", OP_FIELD, "m", .help = "The rock, once the ice has gone."},
-    {"wear", OP_FIELD, "m", .help = "Depth removed."},
-    {"ice", OP_FIELD, "m", .help = "The thickness of the ice; add it to the output to show it."},
+    {"output", OP_FIELD, "m", .help = "The land, once the ice has gone."},
+    DEPTH_PORT("wear", "The depth of rock that was removed."),
+    DEPTH_PORT("sediment", "The depth of the moraines."),
+    DEPTH_PORT("ice", "The thickness of the ice; add it to the output to show it."),
 };
 
 static window glacier_window(const node *self, const world *place)
 {
-    return grain_window(place, node_number(self, "width") / (1.6 * REACH), 1);
+    return grain_window(place, node_number(self, "width") / (2 * RADIUS), 1);
 }
 
-// From 0 where no ice flows to 1 in the largest streams.
-static field stream_sizes(op_call *call, field ground)
+typedef struct {
+    // From 0 where no ice flows to 1 in the largest streams.
+    field sizes;
+    field floors;
+    // From 0 above the snow line to 1 well below it.
+    field melt;
+} streams;
+
+static streams find_streams(op_call *call, field ground, double cell)
 {
     window area = ground.window;
     field snow = op_scratch(call, area), melt = op_scratch(call, area);
     OP_LAUNCH(call, "erosion/glacier", "ice_budget", each_vector(area), arg_field(snow),
               arg_field(melt), arg_field(ground), arg_setting(call, "snow_line"));
     field receivers = drainage_route(call, ground, (drainage_options){0});
-    field sizes = op_scratch(call, area);
     field gathered = drainage_gather(call, receivers, snow);
     field melted = drainage_gather(call, receivers, melt);
+    field sizes = op_scratch(call, area), low = op_scratch(call, area),
+          high = op_scratch(call, area);
     OP_LAUNCH(call, "erosion/glacier", "size_streams", each_vector(area), arg_field(sizes),
-              arg_field(gathered), arg_field(melted), arg_setting(call, "melt"));
-    DROP_FIELDS(call, snow, melt, receivers, gathered, melted);
-    return sizes;
+              arg_field(low), arg_field(high), arg_field(ground), arg_field(gathered),
+              arg_field(melted), arg_setting(call, "melt"),
+              arg_float(fmin(op_number(call, "depth"), op_number(call, "width") / 4)),
+              arg_float(cell));
+    field rise = field_constant(area, (float)(FLOOR_SLOPE * cell));
+    field floors = drainage_climb(call, receivers, rise, low, high);
+    DROP_FIELDS(call, snow, receivers, gathered, melted, low, high);
+    return (streams){sizes, floors, melt};
 }
 
 // Takes out the ribs where one bowl meets the next.
@@ -61,26 +89,37 @@ static void glacier_solve(op_call *call)
     window area = call->domain.window;
     double cell = lattice_spacing(area.lattice);
     field ground = smoothed_input(call, "input", area, 2 * cell);
-    field sizes = stream_sizes(call, ground);
-    field cut = op_scratch(call, area), ice = op_scratch(call, area);
-    OP_LAUNCH(call, "erosion/glacier", "scoop_bowls",
-              weighing(each_vector(area), 4 * REACH * REACH), arg_field(cut), arg_field(ice),
-              arg_field(ground), arg_field(sizes), arg_float(cell), arg_setting(call, "depth"));
-    op_keep_field(call, CUT_SLOT, softened(call, cut));
+    streams flow = find_streams(call, ground, cell);
+    field cut = op_scratch(call, area), ice = op_scratch(call, area),
+          rough = op_scratch(call, area);
+    field banks = op_scratch(call, area), dug = op_scratch(call, area);
+    OP_LAUNCH(call, "erosion/troughs", "scoop_bowls",
+              weighing(each_vector(area), 4 * RADIUS * RADIUS), arg_field(cut), arg_field(dug),
+              arg_field(ice), arg_field(rough), arg_field(banks), arg_field(ground),
+              arg_field(flow.sizes), arg_field(flow.floors), arg_field(flow.melt), arg_float(cell));
     op_keep_field(call, GROUND_SLOT, softened(call, ground));
+    op_keep_field(call, CUT_SLOT, softened(call, cut));
     op_keep_field(call, ICE_SLOT, softened(call, ice));
+    op_keep_field(call, ROUGH_SLOT, softened(call, rough));
+    op_keep_field(call, MORAINE_SLOT, softened(call, banks));
+    double room = mean_of(call, banks), rubble = MOST_RUBBLE * mean_of(call, dug);
+    keep_number(call, MORAINE_SLOT,
+                room > 0 ? fmin(fmin(op_number(call, "moraine"), cell), rubble / room) : 0);
 }
 
 static void glacier_run(op_call *call)
 {
-    field cut = grain_result(call, CUT_SLOT, OP_CUBIC);
-    field ground = grain_result(call, GROUND_SLOT, OP_CUBIC);
-    field ice = grain_result(call, ICE_SLOT, OP_CUBIC);
-    OP_LAUNCH(call, "erosion/glacier", "glacier_ports", each_vector(call->domain.window),
-              arg_field(op_output(call, "output")), arg_field(op_output(call, "wear")),
-              arg_field(op_output(call, "ice")), arg_setting(call, "input"), arg_field(cut),
-              arg_field(ground), arg_field(ice), arg_setting(call, "mask"),
-              arg_float(op_number(call, "width") / 60));
+    OP_LAUNCH(call, "erosion/glacier", "glacier_ports",
+              weighing(each_vector(call->domain.window), 3), arg_field(op_output(call, "output")),
+              arg_field(op_output(call, "wear")), arg_field(op_output(call, "sediment")),
+              arg_field(op_output(call, "ice")), arg_setting(call, "input"),
+              arg_field(grain_result(call, GROUND_SLOT, OP_CUBIC)),
+              arg_field(grain_result(call, CUT_SLOT, OP_CUBIC)),
+              arg_field(grain_result(call, ICE_SLOT, OP_CUBIC)),
+              arg_field(grain_result(call, ROUGH_SLOT, OP_CUBIC)),
+              arg_field(grain_result(call, MORAINE_SLOT, OP_CUBIC)), arg_setting(call, "mask"),
+              arg_float(kept_number(call, MORAINE_SLOT)),
+              arg_float(lattice_spacing(glacier_window(call->node, call->world).lattice)));
 }
 
 const op op_glacier = {
@@ -92,10 +131,10 @@ const op op_glacier = {
     OP_PORTS(ports),
     .solve = glacier_solve,
     .solved_window = glacier_window,
-    .solve_bytes = 64,
+    .solve_bytes = 80,
     .solve_work = 900,
     .run = glacier_run,
     .sample = "{\"nodes\": {\"peaks\": {\"op\": \"noise\", \"fractal\": \"billow\", "
               "\"wavelength\": 3000, \"amplitude\": 900}, \"sample\": {\"op\": \"glacier\", "
-              "\"input\": \"@peaks\", \"snow_line\": 150}}}",
+              "\"input\": \"@peaks\", \"snow_line\": 100, \"width\": 900}}}",
 };

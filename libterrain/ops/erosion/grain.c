@@ -5,6 +5,10 @@
 #include "ops/solution.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SUMMED_ROWS = 64, LOST_SLOT = SOLUTION_SLOTS - 1 };
 
 window grain_window(const world *place, double cell, int usual_count)
 {
@@ -13,11 +17,10 @@ window grain_window(const world *place, double cell, int usual_count)
     coordinate height = edges.north - edges.south;
     cell = cell > 0 ? cell : coordinate_to_metres(greater(width, height)) / usual_count;
     coordinate step = coordinate_from_metres(fmin(fmax(cell, FINEST_SPACING), COARSEST_SPACING));
-    // The allowance keeps a rounded step from adding a column.
-    int64_t columns = greater(divide_up(width - step / 64, step), 1);
-    int64_t rows = greater(divide_up(height - step / 64, step), 1);
-    lattice grid = {edges.west + (width - (columns - 1) * step) / 2,
-                    edges.north - (height - (rows - 1) * step) / 2, step, step};
+    int64_t columns = greater((width + step / 2) / step, 1);
+    int64_t rows = greater((height + step / 2) / step, 1);
+    lattice grid = {edges.west + width / columns / 2, edges.north - height / rows / 2,
+                    width / columns, height / rows};
     return (window){grid, 0, 0, columns, rows};
 }
 
@@ -32,6 +35,70 @@ void give_change(op_call *call, field change)
               arg_field(op_output(call, "output")), arg_field(op_output(call, "wear")),
               arg_field(op_output(call, "sediment")), arg_setting(call, "input"), arg_field(change),
               arg_setting(call, "mask"));
+}
+
+void give_layer(op_call *call, const char *depth, field laid, field lying)
+{
+    OP_LAUNCH(call, "erosion/change", "apply_layer", each_vector(call->domain.window),
+              arg_field(op_output(call, "output")), arg_field(op_output(call, depth)),
+              arg_field(op_output(call, "wear")), arg_field(op_output(call, "sediment")),
+              arg_setting(call, "input"), arg_field(laid), arg_field(lying),
+              arg_setting(call, "mask"));
+}
+
+double mean_of(op_call *call, field samples)
+{
+    window area = samples.window, bands = area;
+    bands.rows = divide_up(area.rows, SUMMED_ROWS);
+    field sums = op_scratch(call, bands);
+    OP_LAUNCH(call, "erosion/change", "sum_bands",
+              ((op_grid){area.columns, area.rows, 0, SUMMED_ROWS, 1}), arg_field(sums),
+              arg_field(samples), arg_int(SUMMED_ROWS));
+    size_t count = (size_t)(bands.columns * bands.rows);
+    float *values = calloc(count, sizeof *values);
+    double total = 0;
+    if (!values) {
+        fail_no_memory(op_error(call));
+    } else if (op_read_field(call, sums, values)) {
+        for (size_t i = 0; i < count; i++) {
+            total += values[i];
+        }
+    }
+    free(values);
+    op_drop(call, sums.buffer);
+    return total / window_samples(area);
+}
+
+void keep_number(op_call *call, int slot, double value)
+{
+    double *kept = malloc(sizeof *kept);
+    if (kept) {
+        *kept = value;
+    }
+    op_keep_data(call, slot, kept, sizeof *kept);
+}
+
+double kept_number(const op_call *call, int slot)
+{
+    double value = 0;
+    solution_data kept = op_solution(call)->data[slot];
+    if (kept.size == sizeof value) {
+        memcpy(&value, kept.bytes, sizeof value);
+    }
+    return value;
+}
+
+void keep_lost(op_call *call, double depth)
+{
+    keep_number(call, LOST_SLOT, depth);
+}
+
+void give_lost(op_call *call)
+{
+    field lost = op_output(call, "lost");
+    if (op_wants(call, "lost")) {
+        op_copy(call, lost, field_constant(lost.window, (float)kept_number(call, LOST_SLOT)));
+    }
 }
 
 field zeroed_scratch(op_call *call, window area)

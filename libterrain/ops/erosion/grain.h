@@ -3,7 +3,8 @@
 
 #include "ops/launch.h"
 
-// Square cells that cover the world. A `cell` of 0 puts `usual_count` along its longer side.
+// Cells of about this size that fill the world exactly.
+// A `cell` of 0 puts `usual_count` along its longer side.
 window grain_window(const world *place, double cell, int usual_count);
 
 // In `run`: a field that `solve` kept, at the call's samples.
@@ -12,15 +13,35 @@ field grain_result(op_call *call, int slot, op_interpolation method);
 // Fills the ports of CHANGE_PORTS from `input` and a change to it, under `mask`.
 void give_change(op_call *call, field change);
 
+// For a layer that was `laid` on `input` and now lies as `lying`: fills "output", the port named
+// `depth`, and LAYER_PORTS, under `mask`.
+void give_layer(op_call *call, const char *depth, field laid, field lying);
+
+// In `solve`: the mean over a window, with voids as 0. Every device adds in the same order.
+double mean_of(op_call *call, field samples);
+
+// A number that `solve` leaves for `run`, which reads 0 while planning.
+void keep_number(op_call *call, int slot, double value);
+double kept_number(const op_call *call, int slot);
+
+// The depth of LOST_PORT: `solve` keeps it, and `run` gives it.
+void keep_lost(op_call *call, double depth);
+void give_lost(op_call *call);
+
 // A scratch of zeros.
 field zeroed_scratch(op_call *call, window area);
 
 // A float2: the way that a wind from this bearing blows, in columns and rows.
 op_argument arg_downwind(double bearing);
 
+#define DEPTH_PORT(name, text)                                                                     \
+    {                                                                                              \
+        (name), OP_FIELD, "m", .help = (text), .interpolation = OP_LINEAR                          \
+    }
 #define CHANGE_PORTS                                                                               \
     {"output", OP_FIELD, "m", .help = "The eroded heights."},                                      \
-        {"wear", OP_FIELD, "m", .help = "Depth removed.", .interpolation = OP_LINEAR},             \
-    {                                                                                              \
-        "sediment", OP_FIELD, "m", .help = "Depth laid down.", .interpolation = OP_LINEAR          \
-    }
+        DEPTH_PORT("wear", "Depth removed."), DEPTH_PORT("sediment", "Depth laid down.")
+#define LAYER_PORTS                                                                                \
+    DEPTH_PORT("wear", "How much of the layer has gone from here."),                               \
+        DEPTH_PORT("sediment", "How much has come here from elsewhere.")
+#define LOST_PORT DEPTH_PORT("lost", "What left the world, as one even depth over all of it.")

@@ -1,15 +1,15 @@
 // Gullies without a simulation: stripes that run down the slope, each octave steered by the slopes
 // of those before it, so that small gullies branch off the sides of large ones.
 #include "base/maths.h"
+#include "ops/erosion/grain.h"
 #include "ops/filters/smoothing.h"
-#include "ops/launch.h"
 
 static const op_setting settings[] = {
     OP_INPUT("Heights whose slopes to furrow."),
     {"wavelength", OP_NUMBER, "m", 0.1, 1e5, 300, .help = "How far apart the largest gullies lie."},
     {"depth", OP_FIELD, "m", 0, 1e4, 24,
-     .help =
-         "Of the largest gullies, below their ridges. A twelfth of the wavelength looks right."},
+     .help = "Of the largest gullies, below their ridges. A twelfth of the wavelength looks right, "
+             "and more than a quarter counts as a quarter."},
     {"octaves", OP_INTEGER, NULL, 1, 8, 4, .help = "Sizes of gully, each half of the last."},
     {"angle", OP_NUMBER, "degrees", 1, 60, 14, .help = "Gullies fade out on gentler slopes."},
     OP_MASK,
@@ -17,8 +17,7 @@ static const op_setting settings[] = {
 };
 
 static const op_port ports[] = {
-    {"output", OP_FIELD, "m", .help = "The furrowed heights."},
-    {"wear", OP_FIELD, "m", .help = "Depth removed.", .interpolation = OP_LINEAR},
+    CHANGE_PORTS,
     {"ridges", OP_FIELD, NULL, -1, 1, .help = "1 on ridges and -1 in the beds of gullies.",
      .interpolation = OP_LINEAR},
 };
@@ -31,8 +30,9 @@ static void gullies_run(op_call *call)
     OP_LAUNCH(call, "erosion/gullies", "cut_gullies",
               weighing(each_vector(area), 12 * op_number(call, "octaves")), arg_window(area),
               arg_field(op_output(call, "output")), arg_field(op_output(call, "wear")),
-              arg_field(op_output(call, "ridges")), arg_setting(call, "input"), arg_field(smooth),
-              arg_setting(call, "depth"), arg_setting(call, "mask"), arg_spacing(area),
+              arg_field(op_output(call, "sediment")), arg_field(op_output(call, "ridges")),
+              arg_setting(call, "input"), arg_field(smooth), arg_setting(call, "depth"),
+              arg_setting(call, "mask"), arg_spacing(area),
               arg_long(coordinate_from_metres(1 / wavelength)), arg_float(wavelength),
               arg_float(tan_degrees(op_number(call, "angle"))), arg_setting(call, "octaves"),
               arg_setting(call, "seed"));

@@ -14,6 +14,8 @@ static const op_setting settings[] = {
     {"drift", OP_NUMBER, "m", 1, 1e6, 1500, .help = "How far cloud travels as half of it falls."},
     {"recovery", OP_NUMBER, "m", 1, 1e7, 20000,
      .help = "How far dried air travels as it regains half of its moisture."},
+    {"grain", OP_NUMBER, "m", 0, 1e6,
+     .help = "The size of a cell; the air ignores smaller hills. 0 takes 1/160 of the world."},
     OP_MASK,
 };
 
@@ -23,8 +25,7 @@ static const op_port ports[] = {
 
 static window rainfall_window(const node *self, const world *place)
 {
-    (void)self;
-    return grain_window(place, 0, USUAL_CELLS);
+    return grain_window(place, node_number(self, "grain"), USUAL_CELLS);
 }
 
 static void rainfall_solve(op_call *call)
@@ -61,5 +62,6 @@ const op op_rainfall = {
     .solve_work = 4 * USUAL_CELLS,
     .run = rainfall_run,
     .sample = "{\"nodes\": {\"hills\": {\"op\": \"noise\", \"wavelength\": 2400, "
-              "\"amplitude\": 500}, \"sample\": {\"op\": \"rainfall\", \"input\": \"@hills\"}}}",
+              "\"amplitude\": 500}, \"sample\": {\"op\": \"rainfall\", \"input\": \"@hills\", "
+              "\"grain\": 48}}}",
 };

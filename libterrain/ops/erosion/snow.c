@@ -1,7 +1,8 @@
 // Snow falls above a line, melts where it faces the sun, and then slides and drifts. It moves one
 // cell a step, on cells that follow from `distance` unless the request's own are coarser.
 #include "base/maths.h"
-#include "ops/launch.h"
+#include "ops/erosion/detail.h"
+#include "ops/erosion/grain.h"
 #include "ops/sampling.h"
 
 #include <math.h>
@@ -10,12 +11,12 @@ enum { FEWEST_FINE_STEPS = 24 };
 
 static const op_setting settings[] = {
     OP_INPUT("Heights that the snow falls on."),
-    {"depth", OP_FIELD, "m", 0, 1000, 4, .help = "How much falls."},
+    {"depth", OP_FIELD, "m", 0, 1000, 4, .help = "How much falls, up to half of the distance."},
     {"snow_line", OP_FIELD, "m", .help = "The height at which half of it lies on level ground."},
     {"transition", OP_NUMBER, "m", 1, 1e4, 200, .help = "The band of heights over which it thins."},
     {"melt", OP_NUMBER, "m", 0, 1e4, 400,
      .help = "How much higher the line would be on a wall that faces the sun."},
-    {"sun", OP_NUMBER, "degrees", 0, 360, 180, .help = "The bearing of the midday sun."},
+    {"azimuth", OP_NUMBER, "degrees", 0, 360, 180, .help = "The bearing of the midday sun."},
     {"angle", OP_NUMBER, "degrees", 0, 89, 35, .help = "Snow slides off steeper ground."},
     {"distance", OP_NUMBER, "m", 1, 1e4, 200, .help = "The farthest that it slides."},
     OP_MASK,
@@ -23,31 +24,30 @@ static const op_setting settings[] = {
 
 static const op_port ports[] = {
     {"output", OP_FIELD, "m", .help = "The heights with their snow."},
-    {"depth", OP_FIELD, "m", .help = "The depth of the snow.", .interpolation = OP_LINEAR},
+    DEPTH_PORT("depth", "The depth of the snow."),
+    LAYER_PORTS,
     {"cover", OP_FIELD, NULL, 0, 1, .help = "1 where snow hides the ground.",
      .interpolation = OP_LINEAR},
 };
 
 static field fallen_snow(op_call *call, field ground, window area)
 {
-    double sun = op_number(call, "sun");
+    double sun = op_number(call, "azimuth");
     double melt = op_number(call, "melt");
     field snow = op_scratch(call, area);
     OP_LAUNCH(call, "erosion/snow", "snow_fall", weighing(each_vector(area), 4), arg_field(snow),
               arg_field(ground), arg_field(op_input_on(call, "depth", area)),
               arg_field(op_input_on(call, "snow_line", area)), arg_spacing(area),
               arg_float2(melt * sin_degrees(sun), melt * cos_degrees(sun)),
-              arg_setting(call, "transition"));
+              arg_setting(call, "transition"), arg_float(op_number(call, "distance") / 2));
     return snow;
 }
 
 // Each step leaves out the outermost samples, which lack neighbours.
-static field settled_snow(op_call *call, window area, int steps)
+static field settled_snow(op_call *call, field snow, field ground, int steps)
 {
-    window wide = window_grow(area, steps, steps);
-    field ground = op_input_on(call, "input", window_grow(wide, 1, 1));
-    field snow = fallen_snow(call, ground, wide);
-    field spares[] = {op_scratch(call, wide), snow};
+    window area = snow.window;
+    field spares[] = {op_scratch(call, area), op_scratch(call, area)};
     for (int step = 0; step < steps; step++) {
         field next = spares[step % 2];
         next.window = window_grow(snow.window, -1, -1);
@@ -65,13 +65,22 @@ static void snow_run(op_call *call)
     double distance = op_number(call, "distance");
     lattice own = lattice_of_level(level_at_most(distance / FEWEST_FINE_STEPS));
     bool is_direct = lattice_spacing(area.lattice) >= lattice_spacing(own);
-    window worked = is_direct ? area : window_covering(own, window_bounds(area), 1);
-    field snow = settled_snow(call, worked, (int)(distance / lattice_spacing(worked.lattice)));
-    OP_LAUNCH(call, "erosion/snow", "snow_ports", each_vector(area),
-              arg_field(op_output(call, "output")), arg_field(op_output(call, "depth")),
-              arg_field(op_output(call, "cover")), arg_setting(call, "input"),
-              arg_field(is_direct ? snow : op_resample_on(call, snow, OP_CUBIC, area)),
-              arg_setting(call, "depth"), arg_setting(call, "mask"));
+    window worked = is_direct ? area : window_covering(own, window_bounds(area), DETAIL_MARGIN);
+    int steps = (int)(distance / lattice_spacing(worked.lattice));
+    window wide = window_grow(worked, steps, steps);
+    field ground = op_input_on(call, "input", window_grow(wide, 1, 1));
+    field fallen = fallen_snow(call, ground, wide);
+    field snow = settled_snow(call, fallen, ground, steps);
+    if (!is_direct) {
+        snow = refined_change(call, coarse_change_of(call, ground, snow), OP_LINEAR, 0);
+    }
+    bool wants_change = op_wants(call, "wear") || op_wants(call, "sediment");
+    give_layer(call, "depth", wants_change ? op_resample(call, fallen, OP_LINEAR) : snow, snow);
+    if (op_wants(call, "cover")) {
+        OP_LAUNCH(call, "erosion/snow", "snow_cover", each_vector(area),
+                  arg_field(op_output(call, "cover")), arg_setting(call, "input"), arg_field(snow),
+                  arg_setting(call, "depth"), arg_setting(call, "mask"));
+    }
 }
 
 const op op_snow = {

@@ -1,6 +1,6 @@
 // Tilted beds of rock, each a soft slope under a hard cap.
 #include "base/maths.h"
-#include "ops/launch.h"
+#include "ops/erosion/grain.h"
 
 static const op_setting settings[] = {
     OP_INPUT("Heights that cut through the beds."),
@@ -19,7 +19,8 @@ static const op_port ports[] = {
     {"output", OP_FIELD, "m", .help = "Heights with benches and cliffs."},
     {"hardness", OP_FIELD, NULL, 0, 1, .help = "For erode: 0.3 in soft rock, and up to 1 in caps."},
     {"bed", OP_FIELD, NULL, 0, 1, .help = "A random value for each bed, to colour it by."},
-    {"wear", OP_FIELD, "m", .help = "Depth removed."},
+    DEPTH_PORT("wear", "The depth of rock that was removed."),
+    DEPTH_PORT("sediment", "The depth of scree under the cliffs."),
 };
 
 static void strata_run(op_call *call)
@@ -29,8 +30,9 @@ static void strata_run(op_call *call)
     OP_LAUNCH(call, "erosion/strata", "expose_beds", weighing(each_vector(call->domain.window), 6),
               arg_positions(call), arg_field(op_output(call, "output")),
               arg_field(op_output(call, "hardness")), arg_field(op_output(call, "bed")),
-              arg_field(op_output(call, "wear")), arg_setting(call, "input"),
-              arg_setting(call, "fold"), arg_setting(call, "strength"), arg_setting(call, "mask"),
+              arg_field(op_output(call, "wear")), arg_field(op_output(call, "sediment")),
+              arg_setting(call, "input"), arg_setting(call, "fold"), arg_setting(call, "strength"),
+              arg_setting(call, "mask"),
               arg_long2(coordinate_from_metres(beds_a_metre * sin_degrees(direction)),
                         coordinate_from_metres(beds_a_metre * cos_degrees(direction))),
               arg_setting(call, "thickness"), arg_setting(call, "variation"),

@@ -1,6 +1,7 @@
 // Shallow water by virtual pipes with friction (Bates, Horritt and Fewtrell 2010), carrying
 // sediment. Both cells of an edge use one stored flow, so neither water nor sediment is lost but
 // over the border.
+#include "ops/erosion/detail.h"
 #include "ops/erosion/grain.h"
 #include "ops/hydrology/drainage.h"
 #include "ops/sampling.h"
@@ -8,8 +9,8 @@
 
 #include <math.h>
 
-enum { USUAL_CELLS = 320, STEPS = 400 };
-enum { CHANGE_SLOT = 5, DEPTH_SLOT, SPEED_SLOT };
+enum { USUAL_CELLS = 320, USUAL_STEPS = 400, MOST_STEPS = 20000 };
+enum { DEPTH_SLOT = 4, SPEED_SLOT, EAST_SLOT, NORTH_SLOT };
 
 // Gravity in cells a step squared, as in water_flow.cl. It sets the length of a step.
 #define GRAVITY 0.2
@@ -17,7 +18,9 @@ enum { CHANGE_SLOT = 5, DEPTH_SLOT, SPEED_SLOT };
 static const op_setting settings[] = {
     OP_INPUT("Heights that the storm falls on."),
     {"rain", OP_FIELD, "m", 0, 100, 0.3, .help = "The depth of water that falls, all told."},
-    {"duration", OP_NUMBER, NULL, 0.01, 20, 1, .help = "At 1, fast water crosses 100 cells."},
+    {"duration", OP_NUMBER, "s", 0.01, 1e6, .optional = true,
+     .help = "How long it rains. Without it, while fast water crosses 100 cells: about 200 s on a "
+             "4 km world."},
     {"strength", OP_FIELD, NULL, 0, 4, 1, .help = "How much the water can carry."},
     {"grain", OP_NUMBER, "m", 0, 1e5, .help = "The size of a cell; 0 takes 1/320 of the world."},
     OP_MASK,
@@ -25,8 +28,11 @@ static const op_setting settings[] = {
 
 static const op_port ports[] = {
     CHANGE_PORTS,
+    LOST_PORT,
     {"depth", OP_FIELD, "m", .help = "Of the water when the rain ends."},
     {"velocity", OP_FIELD, "m/s", .help = "Its speed then."},
+    {"velocity_x", OP_FIELD, "m/s", .help = "Its velocity to the east."},
+    {"velocity_y", OP_FIELD, "m/s", .help = "Its velocity to the north."},
 };
 
 typedef struct {
@@ -47,6 +53,48 @@ static window flood_window(const node *self, const world *place)
     return grain_window(place, node_number(self, "grain"), USUAL_CELLS);
 }
 
+static double seconds_a_step(window area)
+{
+    return sqrt(GRAVITY * lattice_spacing(area.lattice) / 9.81);
+}
+
+static double step_count(const node *self, window area)
+{
+    return node_value_of(self, "duration")->given
+               ? ceil(node_number(self, "duration") / seconds_a_step(area))
+               : USUAL_STEPS;
+}
+
+static bool flood_load(node *self, const node_loader *loader, terrain_error **error)
+{
+    if (!loader->world) {
+        return true;
+    }
+    window area = flood_window(self, loader->world);
+    return step_count(self, area) <= MOST_STEPS ||
+           node_fail(self, "duration", error, TERRAIN_OVER_LIMIT,
+                     "must be at most %.4g s on cells of %.4g m; lower it, or raise the grain",
+                     0.999 * MOST_STEPS * seconds_a_step(area), lattice_spacing(area.lattice));
+}
+
+static void keep_flood(op_call *call, field ground, flood last, field east, field south)
+{
+    window area = call->domain.window;
+    double cell = lattice_spacing(area.lattice);
+    field kept[NORTH_SLOT + 1], change = op_scratch(call, area), lost = op_scratch(call, area);
+    for (int slot = DEPTH_SLOT; slot <= NORTH_SLOT; slot++) {
+        op_keep_field(call, slot, kept[slot] = op_scratch(call, area));
+    }
+    OP_LAUNCH(call, "erosion/water_flow", "end_flood", weighing(each_vector(area), 4),
+              arg_field(change), arg_field(lost), arg_field(kept[DEPTH_SLOT]),
+              arg_field(kept[SPEED_SLOT]), arg_field(kept[EAST_SLOT]), arg_field(kept[NORTH_SLOT]),
+              arg_field(ground), arg_field(last.change), arg_field(last.water),
+              arg_field(last.load), arg_field(east), arg_field(south), arg_float(cell),
+              arg_float(cell / seconds_a_step(area)));
+    keep_change(call, coarse_change_of(call, ground, change));
+    keep_lost(call, mean_of(call, lost));
+}
+
 static void flood_solve(op_call *call)
 {
     window area = call->domain.window;
@@ -57,7 +105,7 @@ static void flood_solve(op_call *call)
     flood now = dry_flood(call, area), next = dry_flood(call, area);
     field east = zeroed_scratch(call, area), south = zeroed_scratch(call, area);
     field next_east = op_scratch(call, area), next_south = op_scratch(call, area);
-    int steps = (int)ceil(STEPS * op_number(call, "duration"));
+    int steps = (int)step_count(call->node, area);
     for (int step = 0; step < steps && op_is_live(call); step++) {
         OP_LAUNCH(call, "erosion/water_flow", "drive_pipes", grid, arg_field(next_east),
                   arg_field(next_south), arg_field(east), arg_field(south), arg_field(ground),
@@ -74,20 +122,19 @@ static void flood_solve(op_call *call)
         swap_fields(&now.load, &next.load);
         op_progress(call, (double)step / steps);
     }
-    OP_LAUNCH(call, "erosion/water_flow", "end_flood", grid, arg_field(next.change),
-              arg_field(next.water), arg_field(next.load), arg_field(now.change),
-              arg_field(now.water), arg_field(now.load), arg_field(east), arg_field(south),
-              arg_float(cell), arg_float(sqrt(9.81 * cell / GRAVITY)));
-    op_keep_field(call, CHANGE_SLOT, next.change);
-    op_keep_field(call, DEPTH_SLOT, next.water);
-    op_keep_field(call, SPEED_SLOT, next.load);
+    DROP_FIELDS(call, next.change, next.water, next.load, next_east, next_south);
+    keep_flood(call, ground, now, east, south);
 }
 
 static void flood_run(op_call *call)
 {
-    give_change(call, grain_result(call, CHANGE_SLOT, OP_CUBIC));
-    op_give(call, "depth", grain_result(call, DEPTH_SLOT, OP_LINEAR));
-    op_give(call, "velocity", grain_result(call, SPEED_SLOT, OP_LINEAR));
+    give_change(call, refined_change(call, kept_change(call), OP_CUBIC, 0));
+    give_lost(call);
+    for (int slot = DEPTH_SLOT; slot <= NORTH_SLOT; slot++) {
+        if (op_wants(call, ports[slot].name)) {
+            op_give(call, ports[slot].name, grain_result(call, slot, OP_LINEAR));
+        }
+    }
 }
 
 const op op_water_flow = {
@@ -97,12 +144,13 @@ const op op_water_flow = {
     .revision = 1,
     OP_SETTINGS(settings),
     OP_PORTS(ports),
+    .load = flood_load,
     .solve = flood_solve,
     .solved_window = flood_window,
     .solve_bytes = 60,
-    .solve_work = 12 * STEPS,
+    .solve_work = 12 * USUAL_STEPS,
     .run = flood_run,
     .sample = "{\"nodes\": {\"hills\": {\"op\": \"noise\", \"wavelength\": 2400, \"gain\": 0.45, "
               "\"amplitude\": 400}, \"sample\": {\"op\": \"water_flow\", \"input\": \"@hills\", "
-              "\"grain\": 32}}}",
+              "\"grain\": 32, \"duration\": 160}}}",
 };

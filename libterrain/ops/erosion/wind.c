@@ -1,21 +1,36 @@
-// Werner's (1995) dune model with a smooth stream of sand in place of random slabs: wind lifts
-// sand wherever it reaches, drops it in the lee of crests, and steep sand slides. Sand that blows
-// off one edge of the world comes back at the other.
+// Dunes as a stream of sand (after Werner 1995, without his random slabs): wind lifts sand wherever
+// it reaches, drops it in the lee of crests, and steep sand slides. Low sand moves faster than high
+// sand, which draws a heap out into horns. What blows off one edge comes back at the other.
+#include "ops/erosion/detail.h"
 #include "ops/erosion/grain.h"
 #include "ops/hydrology/drainage.h"
 #include "ops/sampling.h"
 #include "ops/solution.h"
 
-enum { CELLS_A_DUNE = 24, STEPS = 640, GUSTY_STEPS = 60, SETTLING_STEPS = 100, SAND_SLOT = 2 };
+#include <math.h>
+
+// CELLS_A_DUNE is as in dunes.cl.
+enum { CELLS_A_DUNE = 40, STEPS_A_WAVELENGTH = 400, SETTLING_STEPS = 96 };
+
+// In wavelengths.
+#define USUAL_TRAVEL 0.75
+#define LONGEST_TRAVEL 20
+// The share of any slope that creeps while the wind blows, which keeps crests from fraying.
+#define CREEP 0.02
+// The share by which dunes may grow when the wind drops.
+#define MOST_CAUGHT 0.5
 
 static const op_setting settings[] = {
     OP_INPUT("The ground under the sand."),
     {"sand", OP_FIELD, "m", 0, 1000, 40,
      .help =
-         "Its depth at first. A tenth of the wavelength makes ridges, and a fiftieth barchans."},
+         "Its depth at first. A tenth of the wavelength makes ridges, and a hundredth barchans."},
     {"wavelength", OP_NUMBER, "m", 1, 1e5, 400, .help = "About how far apart the dunes lie."},
     {"direction", OP_NUMBER, "degrees", 0, 360, 290, .help = "The bearing that the wind is from."},
-    {"age", OP_NUMBER, NULL, 0, 10, 1, .help = "How long it blows. Old dunes merge and grow."},
+    {"travel", OP_NUMBER, "m", 0, 1e6, .optional = true,
+     .help =
+         "About how far the dunes move, merging and growing as they go; at most 20 wavelengths. "
+         "Without it, three quarters of one."},
     OP_MASK,
     OP_OWN_SEED,
 };
@@ -23,6 +38,7 @@ static const op_setting settings[] = {
 static const op_port ports[] = {
     {"output", OP_FIELD, "m", .help = "The ground with its dunes."},
     {"sand", OP_FIELD, "m", .help = "The depth of the sand."},
+    LAYER_PORTS,
 };
 
 static window wind_window(const node *self, const world *place)
@@ -30,50 +46,90 @@ static window wind_window(const node *self, const world *place)
     return grain_window(place, node_number(self, "wavelength") / CELLS_A_DUNE, 1);
 }
 
+static double wavelengths_travelled(const node *self)
+{
+    return node_value_of(self, "travel")->given
+               ? node_number(self, "travel") / node_number(self, "wavelength")
+               : USUAL_TRAVEL;
+}
+
+static bool wind_load(node *self, const node_loader *loader, terrain_error **error)
+{
+    (void)loader;
+    return wavelengths_travelled(self) <= LONGEST_TRAVEL ||
+           node_fail(self, "travel", error, TERRAIN_BAD_INPUT,
+                     "must be at most %g m, which is %d wavelengths",
+                     LONGEST_TRAVEL * node_number(self, "wavelength"), LONGEST_TRAVEL);
+}
+
+// An even sheet would take thousands of steps to break up, so the sand starts in heaps or ridges.
+static field heaped_sand(op_call *call, double cell, int steps, op_argument downwind, field plenty)
+{
+    window area = call->domain.window;
+    field sand = op_scratch(call, area), loose = op_scratch(call, area);
+    field heaps = op_scratch(call, area);
+    OP_LAUNCH(call, "erosion/dunes", "draw_heaps", weighing(each_vector(area), 30),
+              arg_field(plenty), arg_field(loose), arg_field(heaps), arg_setting(call, "sand"),
+              arg_float(cell), downwind, arg_float(fmin(8.0 * steps / STEPS_A_WAVELENGTH, 1)),
+              arg_setting(call, "seed"));
+    double taken = mean_of(call, loose), drawn = mean_of(call, heaps);
+    OP_LAUNCH(call, "erosion/dunes", "heap_sand", each_vector(area), arg_field(sand),
+              arg_setting(call, "sand"), arg_field(loose), arg_field(heaps), arg_float(cell),
+              arg_float(drawn > 0 ? taken / drawn : 0));
+    DROP_FIELDS(call, loose, heaps);
+    return sand;
+}
+
+// What still flies when the wind drops would blow on over bare ground, so the dunes share it.
+static void land_sand(op_call *call, field landed, field sand, field flying)
+{
+    double lying = mean_of(call, sand), aloft = mean_of(call, flying);
+    double caught = fmin(aloft, MOST_CAUGHT * lying);
+    OP_LAUNCH(call, "erosion/dunes", "land_sand", each_vector(landed.window), arg_field(landed),
+              arg_field(sand), arg_field(flying), arg_float(lying > 0 ? 1 + caught / lying : 0),
+              arg_float(aloft > 0 ? 1 - caught / aloft : 0));
+}
+
 static void wind_solve(op_call *call)
 {
     window area = call->domain.window;
-    op_grid grid = weighing(each_vector(area), 4);
-    op_argument cell = arg_float(lattice_spacing(area.lattice));
+    op_grid grid = weighing(each_vector(area), 6);
+    double cell = lattice_spacing(area.lattice);
+    int steps = (int)ceil(STEPS_A_WAVELENGTH * wavelengths_travelled(call->node));
     op_argument downwind = arg_downwind(op_number(call, "direction"));
-    field ground = op_scratch(call, area), gusts = op_scratch(call, area);
-    field sand = op_scratch(call, area), blown = op_scratch(call, area);
+    field ground = op_clone(call, op_input(call, "input"));
+    field plenty = op_scratch(call, area);
+    field sand = heaped_sand(call, cell, steps, downwind, plenty), blown = op_scratch(call, area);
     field flying = zeroed_scratch(call, area), next_flying = op_scratch(call, area);
     field lee = zeroed_scratch(call, area), next_lee = op_scratch(call, area);
-    OP_LAUNCH(call, "erosion/wind", "spread_sand", grid, arg_field(ground), arg_field(sand),
-              arg_field(gusts), arg_setting(call, "input"), arg_setting(call, "sand"), cell,
-              arg_setting(call, "seed"));
-    int steps = (int)(STEPS * op_number(call, "age"));
     for (int step = 0; step < steps && op_is_live(call); step++) {
-        // The wind dies down at the end, so that all of the sand lands and its ripples settle.
-        double force = step + 1 == steps ? -1 : steps - step > 12 ? 1 : 0;
         OP_LAUNCH(call, "erosion/wind", "blow_sand", grid, arg_field(blown), arg_field(next_flying),
                   arg_field(next_lee), arg_field(sand), arg_field(flying), arg_field(lee),
-                  arg_field(ground),
-                  arg_field(step < GUSTY_STEPS ? gusts : field_constant(area, 1)), downwind,
-                  arg_float(force));
+                  arg_field(ground), arg_float(1 / cell), downwind, arg_field(plenty));
         OP_LAUNCH(call, "erosion/wind", "slide_sand", grid, arg_field(sand), arg_field(blown),
-                  arg_field(ground), arg_float(force > 0 ? 0.025 : 0.6));
+                  arg_field(ground), arg_float(1 / cell), downwind, arg_float(CREEP));
         swap_fields(&flying, &next_flying);
         swap_fields(&lee, &next_lee);
         op_progress(call, (double)step / steps);
     }
+    land_sand(call, blown, sand, flying);
+    swap_fields(&sand, &blown);
     // While the wind blows, sand lands on slip faces faster than it slides down them.
     for (int step = 0; step < SETTLING_STEPS; step++) {
         OP_LAUNCH(call, "erosion/wind", "slide_sand", grid, arg_field(blown), arg_field(sand),
-                  arg_field(ground), arg_float(0));
+                  arg_field(ground), arg_float(1 / cell), downwind, arg_float(CREEP));
         swap_fields(&sand, &blown);
     }
-    op_keep_field(call, SAND_SLOT, sand);
+    OP_LAUNCH(call, "erosion/dunes", "sand_metres", each_vector(area), arg_field(blown),
+              arg_field(sand), arg_float(cell));
+    keep_change(call, coarse_change_of(call, ground, blown));
 }
 
 static void wind_run(op_call *call)
 {
-    OP_LAUNCH(call, "erosion/wind", "sand_ports", each_vector(call->domain.window),
-              arg_field(op_output(call, "output")), arg_field(op_output(call, "sand")),
-              arg_setting(call, "input"), arg_field(grain_result(call, SAND_SLOT, OP_CUBIC)),
-              arg_setting(call, "mask"),
-              arg_float(lattice_spacing(wind_window(call->node, call->world).lattice)));
+    double cell = lattice_spacing(wind_window(call->node, call->world).lattice);
+    field lying = refined_change(call, kept_change(call), OP_CUBIC, cell / 2);
+    give_layer(call, "sand", op_input(call, "sand"), lying);
 }
 
 const op op_wind = {
@@ -83,12 +139,13 @@ const op op_wind = {
     .revision = 1,
     OP_SETTINGS(settings),
     OP_PORTS(ports),
+    .load = wind_load,
     .solve = wind_solve,
     .solved_window = wind_window,
     .solve_bytes = 40,
-    .solve_work = 8 * STEPS,
+    .solve_work = 12 * USUAL_TRAVEL * STEPS_A_WAVELENGTH,
     .run = wind_run,
     .sample = "{\"nodes\": {\"plain\": {\"op\": \"noise\", \"wavelength\": 3000, \"octaves\": 2, "
               "\"amplitude\": 20}, \"sample\": {\"op\": \"wind\", \"input\": \"@plain\", "
-              "\"wavelength\": 800, \"sand\": 60}}}",
+              "\"wavelength\": 1300, \"sand\": 18}}}",
 };

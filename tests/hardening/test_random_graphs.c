@@ -130,7 +130,7 @@ static void check_ports(random_graph *drawn, const terrain_graph *source,
 
 static void runs_or_is_refused(void **state)
 {
-    random_graph drawn = random_graph_of(catalogue, (uintptr_t)*state);
+    random_graph drawn = random_graph_of(catalogue, strtoul(*state, NULL, 10));
     char *text = json_dumps(drawn.document, JSON_COMPACT);
     printf("%s\n", text);
     fflush(stdout);
@@ -155,14 +155,13 @@ int main(int argc, char **argv)
     char *text = terrain_operators_json(NULL, NULL);
     catalogue = json_loads(text, 0, NULL);
     terrain_free(text);
-    uintptr_t first = argc > 2 ? strtoul(argv[1], NULL, 10) : 1;
+    size_t first = argc > 2 ? strtoul(argv[1], NULL, 10) : 1;
     size_t count = argc > 2 ? strtoul(argv[2], NULL, 10) : 2 * json_array_size(catalogue);
     struct CMUnitTest *tests = calloc(count, sizeof *tests);
-    char(*names)[32] = calloc(count, sizeof *names);
+    char(*seeds)[32] = calloc(count, sizeof *seeds);
     for (size_t i = 0; i < count; i++) {
-        snprintf(names[i], sizeof *names, "seed %zu", first + i);
-        tests[i] =
-            (struct CMUnitTest){names[i], runs_or_is_refused, .initial_state = (void *)(first + i)};
+        snprintf(seeds[i], sizeof *seeds, "%zu", first + i);
+        tests[i] = (struct CMUnitTest){seeds[i], runs_or_is_refused, .initial_state = seeds[i]};
     }
     context_setup((void **)&uncached);
     cached = terrain_context_create(NULL, NULL);
@@ -172,7 +171,7 @@ int main(int argc, char **argv)
     terrain_context_free(cached);
     json_decref(catalogue);
     free(tests);
-    free(names);
+    free(seeds);
     // A generator whose graphs were mostly refused would test nothing.
     return failed || evaluated < count / 2;
 }

@@ -9,11 +9,13 @@ kernel void grade_sediment(GRID, OUTPUT(rise), OUTPUT(low), FIELD(heights), FIEL
 {
     EACH_VECTOR;
     floatN size = powN(maxN(LOAD(area) * cell * cell, 0.3f), 0.33f);
-    floatN amount = 2.0f * unit(LOAD(deposition)) * unit(LOAD(strength));
+    floatN amount = supply_of(LOAD(deposition), LOAD(strength));
     floatN scale = positive(LOAD(relief));
-    STORE(rise, 0.012f * amount * scale * cell / size);
+    // Young land may be high and yet level, and a steep grade would bury it.
+    floatN grade = mixN(0.001f, 0.005f, maturity_of(LOAD(strength)));
+    STORE(rise, grade * amount * scale * cell / size);
     // Rills carry all that they get, so their surface lies under the rock.
-    floatN depth = scale * (0.006f * amount * size - 0.024f / (size * size));
+    floatN depth = scale * (0.004f * amount * size - 0.2f / (size * size));
     STORE(low, LOAD(heights) + minN(depth, LOAD(heights) - sea));
 }
 

@@ -31,10 +31,11 @@ def test_zero_changes_no_bit(setting, resolution):
     np.testing.assert_array_equal(erode(resolution=resolution, **{setting: 0}), before)
 
 
-def test_every_cell_drains_and_no_rain_is_lost():
-    assert not erode("@filled.depth", after={"filled": {"op": "fill", "input": "@worn"}}).any()
-    cells = np.rint(erode("@worn.flow") / (SIZE / 128)**2)
-    assert cells.sum() - cells[1:-1, 1:-1].sum() == 128**2
+@pytest.mark.parametrize("side", [128, 101, 165])
+def test_every_cell_drains_and_no_rain_is_lost(side):
+    assert not erode("@filled.depth", after={"filled": {"op": "fill", "input": "@worn"}}, resolution=side).any()
+    cells = np.rint(erode("@worn.flow", resolution=side) / (SIZE / side)**2)
+    assert cells.sum() - cells[1:-1, 1:-1].sum() == side**2
 
 
 def test_wear_and_sediment_account_for_the_change():
@@ -79,6 +80,25 @@ def test_a_cone_erodes_alike_in_every_direction():
     gradient = gradient[np.hypot(*positions(SIZE, 256))[1:-1, 1:-1] < 7000]
     for folds in (4, 8):
         assert abs(np.average(np.exp(1j * folds * np.angle(gradient)), weights=abs(gradient))) < 0.05
+
+
+def test_a_turned_input_gives_the_same_statistics():
+    def statistics(degrees):
+        along = f"(x * {np.cos(np.radians(degrees))} + y * {np.sin(np.radians(degrees))})"
+        nodes = {"ground": formula(f"(1 - (x * x + y * y) / 6e7) * (1200 + 500 * cos({along} / 800))")}
+        heights = erode(nodes=nodes, resolution=256, sea_level=0)
+        steepness = abs(slopes(heights, SIZE / 256))[heights[1:-1, 1:-1] > 0]
+        return *np.percentile(heights[heights > 0], [50, 75, 95]), *np.percentile(steepness, [25, 50, 75, 95])
+    np.testing.assert_allclose(statistics(30), statistics(0), rtol=0.1)
+
+
+@pytest.mark.parametrize("shape", ["0 * x", "3000 - 0.4 * sqrt(x * x + y * y)", "1000 * smoothstep(0, 1, x + y / 3)"])
+@pytest.mark.parametrize("strength", [0.3, 4])
+def test_extreme_settings_raise_no_spikes(shape, strength):
+    heights = erode(nodes={"ground": formula(shape)}, resolution=256, strength=strength, roughness=3,
+                    deposition=1, rain=100)
+    around = ndimage.maximum_filter(heights, footprint=[[1, 1, 1], [1, 0, 1], [1, 1, 1]])
+    assert (heights - around).max() < SIZE / 256
 
 
 @pytest.mark.parametrize("setting, values, port", [("hardness", (0.9, 0.5, 0.2), "wear"),

@@ -13,10 +13,28 @@ INLINE floatN strength_of(floatN strength)
     return minN(positive(strength), 4.0f);
 }
 
+// Young erosion only cuts into the input. Mature erosion has made every slope anew.
+INLINE floatN maturity_of(floatN strength)
+{
+    return smoothN((unit(strength) - 0.25f) / 0.75f);
+}
+
+// How much sediment there is, 1 being usual.
+INLINE floatN supply_of(floatN deposition, floatN strength)
+{
+    return 2.0f * unit(deposition) * unit(strength);
+}
+
 // How much faster than ordinary rock, of hardness 0.5, it wears.
 INLINE floatN softness_of(floatN hardness)
 {
     return exp2N(fma(unit(hardness), (floatN)-4.0f, (floatN)2.0f));
+}
+
+// Of a neighbourhood; 0 beside a void.
+INLINE floatN slope_of(const floatN *h, float2 spacing)
+{
+    return positive(hypotN((h[5] - h[3]) / (2 * spacing.x), (h[7] - h[1]) / (2 * spacing.y)));
 }
 
 INLINE floatN corner_slope(uint seed, intN x, intN y, floatN east, floatN south)
@@ -41,6 +59,18 @@ INLINE floatN rock_noise(uint seed, int column, int row, float wavelength)
     floatN south_edge = mixN(corner_slope(seed, x, y + 1, u, v - 1.0f),
                              corner_slope(seed, x + 1, y + 1, u - 1.0f, v - 1.0f), smoothN(u));
     return 1.7f * mixN(north_edge, south_edge, smoothN(v));
+}
+
+// How far a cell sinks when `top` is cut down to `bed`. It follows its neighbours a share of the
+// way, which is `along` for those on the axes and `across` for the diagonals.
+INLINE floatN bank_cut(const floatN *top, const floatN *bed, float along, float across)
+{
+    floatN cut = top[CENTRE] - bed[CENTRE];
+    EACH_NEIGHBOUR (k) {
+        floatN follows = (minN(top[k], top[CENTRE]) - bed[k]) * (k % 2 ? along : across);
+        cut = ((follows > cut) & (follows > 0.0f)) ? follows : cut;
+    }
+    return cut;
 }
 
 // The sea stays at its level and the land above it, so the coast stays where it was.

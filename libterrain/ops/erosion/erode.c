@@ -6,12 +6,8 @@
 
 #include <math.h>
 
-enum {
-    MARGIN = 8,
-    // Levels below the coarsest on which rivers are followed to their mouths. The last of them
-    // carries the sediment.
-    RIVER_LEVELS = 2,
-};
+// A level whose cells are less than this much larger than the world's gives way to the world's.
+static const double STRETCH = 1.26;
 
 static const op_setting settings[] = {
     OP_INPUT("Heights to erode."),
@@ -19,7 +15,8 @@ static const op_setting settings[] = {
      .help = "0 changes nothing, 0.3 weathers the input, 1 makes a mature range of it, and more "
              "wears it down."},
     {"valley_size", OP_NUMBER, "m", 0, 1e7,
-     .help = "About how far apart the main valleys lie; 0 takes an eighth of the world."},
+     .help = "About how far apart the main valleys lie; 0 takes an eighth of the world, or a 16th "
+             "if that is over 100 km wide."},
     {"deposition", OP_FIELD, .min = 0, .max = 1, .initial = 0.5,
      .help = "How much sediment stays: 0 leaves V-shaped valleys, 1 buries them in broad plains."},
     {"talus_angle", OP_NUMBER, "degrees", 10, 85, 42,
@@ -48,25 +45,19 @@ static const op_port ports[] = {
      .interpolation = OP_LINEAR, .zero_outside = true},
     {"wear", OP_FIELD, "m", .help = "The depth of rock that was removed.",
      .interpolation = OP_LINEAR, .zero_outside = true},
-    {"sediment", OP_FIELD, "m", .help = "The depth of sediment on valley floors and fans.",
+    {"sediment", OP_FIELD, "m", .help = "The depth of sediment on valley floors, fans and scree.",
      .interpolation = OP_LINEAR, .zero_outside = true},
 };
 
-static window solved_window(const node *self, const world *place)
-{
-    pyramid levels = pyramid_of(self, place);
-    return pyramid_window(levels, levels.finest);
-}
-
-static erosion_level open_level(const erosion *run, pyramid levels, int number)
+static erosion_level open_level(const erosion *run, window cells, int depth)
 {
     op_call *call = run->call;
-    window area = window_grow(pyramid_window(levels, number), MARGIN, MARGIN);
-    int depth = levels.coarsest - number;
-    erosion_level level = {area, call->node->seed + 0x9e3779b9U * (uint32_t)depth, depth};
+    window area = window_grow(cells, LEVEL_MARGIN, LEVEL_MARGIN);
+    erosion_level level = {area, call->node->seed + 0x9e3779b9U * (uint32_t)depth, depth, 1};
     level.input = op_input_on(call, "input", area);
     level.strength = op_input_on(call, "strength", area);
     level.hardness = op_input_on(call, "hardness", area);
+    level.deposition = op_input_on(call, "deposition", area);
     level.rain = op_input_on(call, "rain", area);
     level.ground = op_scratch(call, area);
     field uplift = op_input_on(call, "uplift", area);
@@ -75,101 +66,81 @@ static erosion_level open_level(const erosion *run, pyramid levels, int number)
     return level;
 }
 
-static void refine(const erosion *run, const erosion_level *parent, erosion_level *level)
+static void settle(const erosion *run, erosion_level *level, bool is_last)
 {
-    op_call *call = run->call;
-    window area = level->area;
-    field heights = op_resample_on(call, parent->heights, OP_CUBIC, area);
-    field ground = op_resample_on(call, parent->ground, OP_CUBIC, area);
-    field target = op_scratch(call, area);
-    level->heights = op_scratch(call, area);
-    level->water = op_resample_on(call, parent->water, OP_NEAREST, area);
-    OP_LAUNCH(call, "erosion/levels", "add_detail", weighing(each_vector(area), 4),
-              arg_field(level->heights), arg_field(target), arg_field(heights), arg_field(ground),
-              arg_field(level->ground), arg_field(level->strength), arg_spacing(area),
-              arg_float(op_number(call, "roughness")), arg_float(run->sea), arg_uint(level->seed));
-    DROP_FIELDS(call, heights, ground, parent->heights, parent->ground, parent->water);
-    wear_level(run, level, target);
-    op_drop(call, target.buffer);
+    if (level->depth > FLOOR_DEPTH) {
+        heap_fans(run, level);
+    } else if (level->depth == FLOOR_DEPTH || is_last) {
+        cut_channels(run, level);
+        lay_floors(run, level);
+        trim_spurs(run, level);
+        heap_fans(run, level);
+    }
+    cut_channels(run, level);
 }
 
-// Cuts through whatever dams the level's rivers, measures them, and returns the receivers.
-static field drain(const erosion *run, erosion_level *level)
-{
-    op_call *call = run->call;
-    op_drop(call, level->water.buffer);
-    drainage_options options = {level_outlets(run, level), .is_random = true, level->seed + 4};
-    field receivers = drainage_route(call, level->heights, options);
-    field drained = drainage_breach(call, receivers, level->heights);
-    DROP_FIELDS(call, options.outlets, level->heights);
-    level->heights = drained;
-    level->water = drainage_gather(call, receivers, level->rain);
-    return receivers;
-}
-
-static erosion_level without_margin(const erosion_level *level, window area)
-{
-    erosion_level inner = {area, level->seed, .water = level->water};
-    inner.input = field_crop(level->input, area);
-    inner.strength = field_crop(level->strength, area);
-    inner.rain = field_crop(level->rain, area);
-    inner.ground = field_crop(level->ground, area);
-    inner.heights = field_crop(level->heights, area);
-    return inner;
-}
-
-static void finish(const erosion *run, const erosion_level *finest, field sediment)
+// The margin hid where water leaves the world, so the world is drained once more without it.
+static void finish(const erosion *run, const erosion_level *last)
 {
     op_call *call = run->call;
     window area = call->domain.window;
     op_grid grid = each_vector(area);
-    erosion_level level = without_margin(finest, area);
-    field rock = level.heights;
-    field surface = op_resample_on(call, sediment, OP_CUBIC, area);
-    level.heights = op_scratch(call, area);
-    OP_LAUNCH(call, "erosion/sediment", "bury", grid, arg_field(level.heights), arg_field(rock),
-              arg_field(surface), arg_field(level.ground), arg_float(run->sea));
-    op_drop(call, surface.buffer);
-    op_drop(call, drain(run, &level).buffer);
+    erosion_level level = {area, last->seed, .water = last->water};
+    level.rain = field_crop(last->rain, area);
+    level.ground = field_crop(last->ground, area);
+    level.heights = field_crop(last->heights, area);
+    level.cover = field_crop(last->cover, area);
+    field surface = level_surface(run, &level);
+    op_drop(call, level.cover.buffer);
+    field receivers = route_level(run, &level, surface, NULL);
+    field drained = drainage_breach(call, receivers, surface);
+    DROP_FIELDS(call, receivers, surface);
+    field input = field_crop(last->input, area);
     OP_LAUNCH(call, "erosion/sediment", "finish", grid, arg_field(op_output(call, "output")),
               arg_field(op_output(call, "wear")), arg_field(op_output(call, "sediment")),
-              arg_field(level.input), arg_field(level.ground), arg_field(rock),
-              arg_field(level.heights), arg_field(level.strength),
+              arg_field(input), arg_field(level.ground), arg_field(level.heights),
+              arg_field(drained), arg_field(field_crop(last->strength, area)),
               arg_field(op_input(call, "mask")), arg_float(run->sea));
     OP_LAUNCH(call, "hydrology/flow", "on_ground", grid, arg_field(op_output(call, "flow")),
-              arg_field(level.water), arg_field(field_constant(area, 0)), arg_field(level.input),
+              arg_field(level.water), arg_field(field_constant(area, 0)), arg_field(input),
               arg_float(cell_area(area)));
-    op_keep_original(call, level.input);
+    op_keep_original(call, input);
+}
+
+// Whether the world's own lattice takes the place of a level, and so ends the series.
+static bool gives_way(window cells, int depth, window whole)
+{
+    if (cells.columns == whole.columns && cells.rows == whole.rows) {
+        return true;
+    }
+    // Floors laid on another lattice would not be quite those of the full build.
+    double least_ratio = depth == FLOOR_DEPTH ? 0.5 : STRETCH * STRETCH;
+    return window_samples(whole) < least_ratio * window_samples(cells);
 }
 
 static void solve(op_call *call)
 {
     pyramid levels = pyramid_of(call->node, call->world);
+    window whole = call->domain.window;
+    window cells = pyramid_window(levels, levels.coarsest);
     bool has_sea = node_value_of(call->node, "sea_level")->given;
     erosion run = {call, has_sea ? op_number(call, "sea_level") : -INFINITY,
-                   tan_degrees(op_number(call, "talus_angle"))};
-    int last_river_level = (int)greater(levels.coarsest - RIVER_LEVELS, levels.finest);
-    erosion_level level = {0};
-    field sediment = {0};
-    for (int number = levels.coarsest; number >= levels.finest && op_is_live(call); number--) {
+                   tan_degrees(op_number(call, "talus_angle")), cell_side(cells)};
+    erosion_level level = open_level(&run, cells, 0);
+    carve_trunks(&run, &level);
+    wear_level(&run, &level, op_clone(call, level.heights), field_constant(level.area, 1));
+    settle(&run, &level, false);
+    for (bool is_last = false; !is_last && op_is_live(call);) {
         erosion_level parent = level;
-        level = open_level(&run, levels, number);
-        if (number == levels.coarsest) {
-            carve_trunks(&run, &level);
-            wear_level(&run, &level, op_clone(call, level.heights));
-        } else {
-            refine(&run, &parent, &level);
-        }
-        field receivers = number >= last_river_level ? drain(&run, &level) : (field){0};
-        if (number == last_river_level) {
-            sediment =
-                sediment_surface(&run, &level, receivers, ldexp(1, number - levels.coarsest));
-        }
-        op_drop(call, receivers.buffer);
-        op_progress(call, ldexp(0.7, 2 * (levels.finest - number)));
+        cells = pyramid_window(levels, levels.coarsest - parent.depth - 1);
+        is_last = gives_way(cells, parent.depth + 1, whole);
+        level = open_level(&run, is_last ? whole : cells, parent.depth + 1);
+        refine_level(&run, &parent, &level);
+        settle(&run, &level, is_last);
+        op_progress(call, 0.8 * cell_area(whole) / fmax(cell_area(level.area), cell_area(whole)));
     }
     if (op_is_live(call)) {
-        finish(&run, &level, sediment);
+        finish(&run, &level);
     }
 }
 
@@ -181,9 +152,8 @@ const op op_erode = {
     OP_SETTINGS(settings),
     OP_PORTS(ports),
     .solve = solve,
-    .solved_window = solved_window,
-    .solve_bytes = 64,
-    .solve_work = 500,
+    .solve_bytes = 72,
+    .solve_work = 800,
     .sample =
         "{\"nodes\": {\"hills\": {\"op\": \"noise\", \"wavelength\": 2000, \"amplitude\": 300},"
         " \"sample\": {\"op\": \"erode\", \"input\": \"@hills\"}}}",

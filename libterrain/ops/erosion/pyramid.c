@@ -11,9 +11,9 @@ enum {
     REFERENCE_CELLS = 1024,
 };
 
-// A level serves a spacing this much finer than its own, so that 1025 samples cost no more than
-// 1024.
-static const double STRETCH = 1.26;
+// Metres. A wider world has more valleys, since even the greatest ranges have theirs no farther
+// apart.
+static const double WIDE_WORLD = 100e3;
 static const double ROOT_TWO = 1.4142135623730951;
 
 // An import's own grid, so that it is not resampled; or else square cells.
@@ -45,15 +45,16 @@ pyramid pyramid_of(const node *self, const world *place)
     double y = lattice_spacing_y(grid);
     double side = fmax(x * (double)levels.reference.columns, y * (double)levels.reference.rows);
     double valley = node_number(self, "valley_size");
-    double coarsest = valley > 0 ? valley / CELLS_PER_VALLEY : side / USUAL_CELLS;
+    double usual = side / (side > WIDE_WORLD ? 2 * USUAL_CELLS : USUAL_CELLS);
+    double coarsest = valley > 0 ? valley / CELLS_PER_VALLEY : usual;
     coarsest = fmin(fmax(coarsest, side / MOST_CELLS), side / FEWEST_CELLS);
     levels.coarsest = nearest_level(coarsest, sqrt(x * y));
-
-    double cell = node_number(self, "cell");
-    double finest = fmin(fmax(lattice_spacing_x(place->window.lattice), cell) / x,
-                         fmax(lattice_spacing_y(place->window.lattice), cell) / y);
-    levels.finest = (int)lesser(ilogb(STRETCH * finest), levels.coarsest);
     return levels;
+}
+
+double cell_side(window area)
+{
+    return sqrt(cell_area(area));
 }
 
 static int64_t times_power_of_two(int64_t value, int power)

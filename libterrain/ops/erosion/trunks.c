@@ -6,22 +6,12 @@
 #include <math.h>
 
 // In the last rounds the receivers keep their draw, so that the valleys settle.
-enum { ROUNDS = 12, SETTLING_ROUNDS = 3 };
+enum { ROUNDS = 12, SETTLING_ROUNDS = 3, FLARING_PASSES = 6 };
 
 // As a share of the whole relief.
 static const double SHALLOWEST_LAKE = 0.02;
 
 static const char program[] = "erosion/trunks";
-
-field level_outlets(const erosion *run, const erosion_level *level)
-{
-    op_call *call = run->call;
-    field outlets = op_scratch(call, level->area);
-    field sinks = op_resample_on(call, run->sinks, OP_NEAREST, level->area);
-    OP_LAUNCH(call, "erosion/levels", "mark_outlets", each_vector(level->area), arg_field(outlets),
-              arg_field(level->ground), arg_field(sinks), arg_float(run->sea));
-    return outlets;
-}
 
 static void find_lakes(erosion *run, const erosion_level *level, double least_depth)
 {
@@ -48,7 +38,7 @@ static op_argument arg_link_lengths(window area)
     return arg_float4(x / cell, y / cell, sqrt(x * x + y * y) / cell, 0);
 }
 
-static void grade(const erosion *run, erosion_level *level, drainage_options options,
+static void grade(const erosion *run, erosion_level *level, drainage_options options, field uplift,
                   op_argument span)
 {
     op_call *call = run->call;
@@ -60,14 +50,37 @@ static void grade(const erosion *run, erosion_level *level, drainage_options opt
     field low = op_scratch(call, area);
     field high = op_scratch(call, area);
     OP_LAUNCH(call, program, "grade_rivers", each_vector(area), arg_field(rise), arg_field(low),
-              arg_field(high), arg_field(receivers), arg_field(level->water),
+              arg_field(high), arg_field(receivers), arg_field(level->water), arg_field(uplift),
               arg_field(run->relief), arg_field(run->lakes), arg_field(level->strength),
-              arg_field(level->hardness), span, arg_link_lengths(area),
-              arg_float(run->talus * sqrt(cell_area(area))), arg_uint(level->seed));
+              arg_field(level->hardness), arg_field(level->deposition), span,
+              arg_link_lengths(area), arg_float(run->talus * cell_side(area)),
+              arg_uint(level->seed));
     field graded = drainage_climb(call, receivers, rise, low, high);
     OP_LAUNCH(call, program, "approach", each_vector(area), arg_field(level->heights),
               arg_field(graded));
     DROP_FIELDS(call, receivers, rise, low, high, graded);
+}
+
+// The ground with a way out of every hollow, and otherwise as it is.
+static field open_hollows(const erosion *run, const erosion_level *level, field receivers,
+                          field filled)
+{
+    op_call *call = run->call;
+    window area = level->area;
+    field breached = drainage_breach(call, receivers, level->ground);
+    field rise = op_scratch(call, area);
+    field low = op_scratch(call, area);
+    OP_LAUNCH(call, program, "grade_hollows", each_vector(area), arg_field(rise), arg_field(low),
+              arg_field(level->ground), arg_field(filled), arg_field(breached),
+              arg_field(run->relief), arg_field(level->deposition));
+    field opened = drainage_climb(call, receivers, rise, low, field_constant(area, INFINITY));
+    for (int pass = 0; pass < FLARING_PASSES; pass++) {
+        OP_LAUNCH(call, program, "flare_outlets", weighing(each_vector(area), 4), arg_field(low),
+                  arg_field(opened), arg_field(level->ground));
+        swap_fields(&opened, &low);
+    }
+    DROP_FIELDS(call, breached, rise, low);
+    return opened;
 }
 
 void carve_trunks(erosion *run, erosion_level *level)
@@ -88,17 +101,20 @@ void carve_trunks(erosion *run, erosion_level *level)
         find_lakes(run, level, SHALLOWEST_LAKE * (highest - lowest));
     }
     field filled;
-    drainage_options options = {level_outlets(run, level), .filled = &filled};
-    drainage_route(call, level->ground, options);
+    drainage_options options = {level_outlets(run, level), true, level->seed + 7, &filled};
+    field receivers = drainage_route(call, level->ground, options);
     level->heights = op_scratch(call, area);
     run->relief = op_scratch(call, area);
+    field uplift = op_scratch(call, area);
     OP_LAUNCH(call, program, "start_trunks", each_vector(area), arg_field(level->heights),
-              arg_field(run->relief), arg_field(filled), span, arg_uint(level->seed));
-    options = (drainage_options){options.outlets, .is_random = true};
+              arg_field(run->relief), arg_field(uplift), arg_field(filled), span,
+              arg_uint(level->seed));
+    options.filled = NULL;
     for (int left = ROUNDS; left > 0; left--) {
         options.seed = level->seed + 16 + (uint32_t)greater(left, SETTLING_ROUNDS);
-        grade(run, level, options, span);
+        grade(run, level, options, uplift, span);
     }
     OP_LAUNCH(call, program, "finish_trunks", each_vector(area), arg_field(level->heights),
-              arg_field(level->ground), arg_field(level->strength), arg_float(run->sea));
+              arg_field(open_hollows(run, level, receivers, filled)), arg_field(level->ground),
+              arg_field(level->strength), arg_float(run->sea));
 }

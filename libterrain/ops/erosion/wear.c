@@ -45,7 +45,7 @@ static void restore(const erosion *run, const erosion_level *level, field target
     DROP_FIELDS(call, sums, smooth);
 }
 
-void wear_level(const erosion *run, erosion_level *level, field target)
+void wear_level(const erosion *run, erosion_level *level, field target, field gullies)
 {
     op_call *call = run->call;
     window area = level->area;
@@ -57,14 +57,15 @@ void wear_level(const erosion *run, erosion_level *level, field target)
     field worn = op_scratch(call, area);
     OP_LAUNCH(call, "erosion/levels", "weigh_rock", grid, arg_field(erodibility),
               arg_field(steepest), arg_field(level->strength), arg_field(level->hardness),
-              arg_float(retreat / STEPS), arg_float(run->talus), arg_uint(level->seed));
+              arg_field(gullies), arg_float(retreat / STEPS), arg_float(run->talus),
+              arg_uint(level->seed));
     for (int step = 1; step <= STEPS; step++) {
         OP_LAUNCH(call, "erosion/wear", "share_water", grid, arg_field(shares),
                   arg_field(level->heights), arg_field(level->water), arg_cell_nearness(area));
         OP_LAUNCH(call, "erosion/wear", "wear", grid, arg_field(worn), arg_field(level->water),
                   arg_field(level->heights), arg_field(shares), arg_field(level->rain),
                   arg_field(erodibility), arg_field(steepest), arg_cell_nearness(area),
-                  arg_float(sqrt(cell_area(area))));
+                  arg_float(cell_side(area)));
         swap_fields(&level->heights, &worn);
         if (step % STEPS_PER_LIFT == 0) {
             restore(run, level, target);

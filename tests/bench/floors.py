@@ -1,14 +1,19 @@
 """Every operator and example against its floor: the longer of its bytes over the device's copy bandwidth, and its
-arithmetic (see arithmetic.py) over the device's rate of fused multiply-adds."""
+arithmetic (see arithmetic.py) over the device's rate of fused multiply-adds.
+
+An operator can beat its floor: tiles stay in a CPU's cache, index arithmetic runs beside the vectors, and some
+processors issue more than the rating's four chains do. Where arithmetic is not counted the floor is far too low.
+"""
 
 import json
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from arithmetic import read_counts
 from bench import Bench
 from library import Job, Json, Library
-from measure import Row, Timer, Times, alternate, require
+from measure import Row, Timer, Times, alternate, or_wrong, require
 from samples import bytes_a_sample, is_own, sample_job
 
 MOST_TIMES_FLOOR = 4
@@ -74,7 +79,7 @@ def operators(bench: Bench) -> Iterator[Row]:
     one_lane = Library(bench.library.build, bench.library.device, lanes=1) if bench.is_cpu else None
     yield floors.heading()
     for op in bench.operators():
-        yield operator_row(bench, floors, one_lane, op)
+        yield from or_wrong(op["name"], map(partial(operator_row, bench, floors, one_lane), [op]))
 
 
 def example_job(library: Library, path: Path, side: int) -> Job:

@@ -4,7 +4,7 @@ import os
 import statistics
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 # Does its work once, and returns the seconds that count.
@@ -68,10 +68,19 @@ class Row:
     peer: str = ""
     ratio: float = 0
     least_ratio: float = 0
+    is_right: bool = True
 
     def __str__(self) -> str:
         verdict = self.target and f"{self.target}: {'met' if self.is_met else 'MISSED'}"
         return f"{self.name:38}{self.figures}  {verdict}".rstrip()
+
+
+def or_wrong(name: str, rows: Iterable[Row]) -> Iterator[Row]:
+    """Turns a failure into a row, so that the rest of the benchmark still runs."""
+    try:
+        yield from rows
+    except (WrongResult, RuntimeError) as problem:
+        yield Row(name, f"WRONG: {problem}", is_right=False)
 
 
 def against_peer(name: str, ours: Timer, peer_name: str, peer: Timer | None, least_ratio: float, runs: int) -> Row:

@@ -23,7 +23,7 @@ from chart import chart
 from cold import cold
 from forces import forces
 from library import SOURCE, Library
-from measure import Row, WrongResult
+from measure import Row, or_wrong
 from peers import THREADS
 from post import post
 
@@ -60,17 +60,6 @@ def parse_options() -> argparse.Namespace:
     return parser.parse_args()
 
 
-def run_part(part: Part, bench: Bench, rows: list[Row]) -> bool:
-    try:
-        for row in part(bench):
-            rows.append(row)
-            print(row, flush=True)
-    except (WrongResult, RuntimeError) as problem:
-        print(f"WRONG in {part.__name__}: {problem}", flush=True)
-        return False
-    return True
-
-
 def main() -> int:
     options = parse_options()
     library = Library(options.build.resolve(), options.device)
@@ -81,12 +70,15 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(library, Path(folder), options.names, options.runs, options.side, options.fastnoise,
                       options.richdem)
-        are_right = [run_part(part, bench, rows) for part in parts]
+        for part in parts:
+            for row in or_wrong(part.__name__, part(bench)):
+                rows.append(row)
+                print(row, flush=True)
     missed = [row.name.strip() for row in rows if not row.is_met]
     print(f"{len(missed)} of {sum(bool(row.target) for row in rows)} targets missed", *missed, sep="; ")
     if options.chart:
         options.chart.write_text(chart([row for row in rows if row.peer], device))
-    return 0 if all(are_right) else 1
+    return 0 if all(row.is_right for row in rows) else 1
 
 
 if __name__ == "__main__":

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from support import rasters
 from support.exports import PLANE, plane_height, save
-from support.terrain import render, terrainc
+from support.forces import new_spike, render_ports
+from support.terrain import SHARED, render, terrainc
 
 HILLS = {"hills": {"op": "noise", "wavelength": 5000, "amplitude": 1200}}
 
@@ -51,6 +52,24 @@ def test_a_build_has_the_valleys_of_its_preview():
         return render(nodes, "@worn.wear", 16000, side)[np.ix_(at, at)].ravel()
 
     assert np.corrcoef([wear(side) for side in (512, 1009, 4096)]).min() > 0.9
+
+
+DEM = SHARED / "data/dem/N42E001.hgt"
+GROUNDS = {"flat": {"op": "constant"}, "cone": {"op": "expression", "formula": "max(0, 2500 - hypot(x, y))"},
+           "cliff": {"op": "expression", "formula": "1000 * (x + 0.2 * y > 330)"},
+           "dem": {"op": "import", "file": str(DEM), "size": 9000, "scale": 0.3}}
+
+
+@pytest.mark.parametrize("force, ground", [
+    *(({"op": "thermal", "angle": 1, "distance": 2000}, ground) for ground in GROUNDS),
+    ({"op": "erode", "strength": 4, "rain": 100, "hardness": 0, "roughness": 3}, "dem"),
+    ({"op": "erode", "strength": 4, "deposition": 1, "talus_angle": 85}, "dem")])
+def test_the_strongest_erosion_leaves_no_spikes(force, ground):
+    if ground == "dem" and not DEM.exists():
+        pytest.skip("needs a real DEM")
+    before, after = render_ports({"a": GROUNDS[ground], "b": {**force, "input": "@a"}}, ["@a", "@b"], size=8192)
+    assert np.array_equal(np.isfinite(after), np.isfinite(before))
+    assert new_spike(np.nan_to_num(before), np.nan_to_num(after), 64) < 1
 
 
 def test_voids_are_alike_however_they_are_marked_and_grow_no_moat(tmp_path):

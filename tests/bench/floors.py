@@ -17,8 +17,9 @@ from measure import Row, Timer, Times, alternate, or_wrong, require
 from samples import bytes_a_sample, is_own, sample_job
 
 MOST_TIMES_FLOOR = 4
-# Vectors gain several times over one lane. A kernel that gains less than this, and is not at its floor, has none.
-LEAST_VECTOR_GAIN, AT_FLOOR = 1.5, 2
+# A kernel is scalar if it gains little over one lane and is also far from its floor: the driver vectorises the
+# simplest one-lane kernels by itself.
+LEAST_VECTOR_GAIN, NEAR_FLOOR = 1.5, 3
 
 
 class Floors:
@@ -69,7 +70,7 @@ def operator_row(bench: Bench, floors: Floors, one_lane: Library | None, op: Jso
     if not scalar:
         return Row(label, figures)
     gain = scalar_times[0].median / times.median
-    is_scalar = gain < LEAST_VECTOR_GAIN and times.median > AT_FLOOR * floor
+    is_scalar = floors.counts.get(name) != 0 and gain < LEAST_VECTOR_GAIN and times.median > NEAR_FLOOR * floor
     return Row(label, f"{figures}{gain:5.1f}x one lane{', SCALAR' if is_scalar else ''}",
                f"at most {MOST_TIMES_FLOOR}x, in vectors", times.median <= MOST_TIMES_FLOOR * floor and not is_scalar)
 

@@ -50,48 +50,75 @@ kernel void first_shares(GRID, OUTPUT(shares), FIELD(heights), FIELD(water))
     STORE(shares, share_of(maxN(positive(LOAD(water)), 1.0f), total));
 }
 
-// `shares` were measured on `earlier`, the heights of a step ago: that lag halves a step's reach.
+// The cells that drain through this one. `shares` were measured on these heights.
+INLINE floatN gathered_water(FIELD(heights), FIELD(shares), int column, int row)
+{
+    NINE(h, heights);
+    NINE(share, shares);
+    floatN sums[2] = {0.0f, 1.0f};
+    EACH_NEIGHBOUR (k) {
+        floatN above = positive(h[k] - h[CENTRE]);
+        sums[k % 2] = fma(above * above, share[k], sums[k % 2]);
+    }
+    return fma(sums[0], (floatN)WEIGHT_OF(0), sums[1]);
+}
+
+INLINE floatN mean_around(FIELD(samples), int column, int row)
+{
+    NINE(v, samples);
+    return ((v[0] + v[1] + v[2]) + (v[3] + v[4] + v[5]) + (v[6] + v[7] + v[8])) * (1.0f / 9);
+}
+
+// Sums over a cell's links. Each pair is for the diagonal ones and the straight ones.
+typedef struct {
+    floatN squared_drops[2], climbs[2], past_talus[2];
+} slopes;
+
+INLINE slopes slopes_of(const floatN *h, floatN talus)
+{
+    slopes sums = {{0.0f, 0.0f}, {0.0f, 0.0f}, {0.0f, 0.0f}};
+    EACH_NEIGHBOUR (k) {
+        floatN down = positive(h[CENTRE] - h[k]);
+        floatN climb = positive(h[k] - h[CENTRE]) - down;
+        floatN limit = talus * LENGTH_OF(k);
+        floatN held = lower(limit, climb > -limit ? climb : -limit);
+        sums.squared_drops[k % 2] = fma(down, down, sums.squared_drops[k % 2]);
+        sums.climbs[k % 2] += climb;
+        sums.past_talus[k % 2] += climb - held;
+    }
+    return sums;
+}
+
+// Water moves over `earlier`, the heights of a step ago: that lag halves a step's reach.
 kernel void wear_step(GRID, OUTPUT(worn), OUTPUT(next_shares), OUTPUT(next_debt), OUTPUT(water),
                       FIELD(heights), FIELD(earlier), FIELD(shares), FIELD(debt),
                       FIELD(erodibility), FIELD(steepest), float sea)
 {
     EACH_VECTOR;
-    NINE(h, heights);
-    NINE(before, earlier);
-    NINE(share, shares);
-    NINE(owed, debt);
-    floatN holds = LOAD(steepest);
-    floatN area = 1.0f;
-    floatN squares[2] = {0.0f, 0.0f};
-    floatN slide = 0.0f;
-    floatN bend = 0.0f;
-    floatN spread = owed[CENTRE];
-    EACH_NEIGHBOUR (k) {
-        floatN above = positive(before[k] - before[CENTRE]);
-        area = fma(above * WEIGHT_OF(k) * above, share[k], area);
-        floatN down = positive(h[CENTRE] - h[k]);
-        floatN climb = positive(h[k] - h[CENTRE]) - down;
-        floatN limit = holds * LENGTH_OF(k);
-        floatN held = climb > -limit ? lower(limit, climb) : -limit;
-        squares[k % 2] = fma(down, down, squares[k % 2]);
-        slide = fma(climb - held, (floatN)NEARNESS_OF(k), slide);
-        bend = fma(climb, (floatN)(k % 2 ? 1.0f : 0.5f), bend);
-        spread += owed[k];
-    }
-    // On a plane this is the slope whichever way it faces, unlike the steepest of eight drops.
-    floatN fall = sqrt(fma(squares[0], (floatN)0.25f, 0.5f * squares[1]));
     floatN rate = LOAD(erodibility);
+    floatN talus = LOAD(steepest);
+    floatN area = gathered_water(PASS(earlier), PASS(shares), column, row);
     floatN power = rate * sqrt(lower(LARGEST_STREAM, area));
+    floatN cutting = power / (1.0f + power);
     floatN creep = lower(0.05f, 0.15f * rate) * 16.0f / (16.0f + area);
-    floatN change = creep * bend + 0.05f * slide - fall * power / (1.0f + power);
-    spread *= 1.0f / 9;
-    // Lifting a stream's bed would dam it, and lifting the shore would leave a step.
-    floatN lift = lower(LIFT * spread * 200.0f / (200.0f + area), 0.02f * (h[CENTRE] - sea));
-    change = h[CENTRE] > sea ? maxN(change, 0.5f * (sea - h[CENTRE])) : (floatN)0.0f;
-    STORE(worn, h[CENTRE] + (h[CENTRE] > sea ? change + lift : (floatN)0.0f));
-    STORE(next_debt, spread * (1.0f - DUE) - change);
-    STORE(next_shares, share_of(area, fma(squares[0], (floatN)WEIGHT_OF(0), squares[1])));
+    floatN owed = mean_around(PASS(debt), column, row);
+    // Lifting a stream's bed would dam it.
+    floatN lift = LIFT * 200.0f * owed / (200.0f + area);
+
+    NINE(h, heights);
+    slopes sums = slopes_of(h, talus);
+    // On a plane this is the slope whichever way it faces, unlike the steepest of eight drops.
+    floatN fall = sqrt(0.25f * sums.squared_drops[0] + 0.5f * sums.squared_drops[1]);
+    floatN total = fma(sums.squared_drops[0], (floatN)WEIGHT_OF(0), sums.squared_drops[1]);
+    STORE(next_shares, share_of(area, total));
     STORE(water, area);
+    floatN change = creep * (0.5f * sums.climbs[0] + sums.climbs[1]) - fall * cutting +
+                    0.05f * (NEARNESS_OF(0) * sums.past_talus[0] + sums.past_talus[1]);
+    // Lifting the shore would leave a step.
+    floatN dry = h[CENTRE] - sea;
+    change = dry > 0.0f ? maxN(change, -0.5f * dry) : (floatN)0.0f;
+    STORE(next_debt, owed * (1.0f - DUE) - change);
+    STORE(worn, dry > 0.0f ? h[CENTRE] + (change + lower(lift, 0.02f * dry)) : h[CENTRE]);
 }
 
 // Hollows are filled from above: all is flooded to a depth, and then drains for some steps.

@@ -8,7 +8,7 @@
     floatN name[9];                                                                                \
     _Pragma("unroll") for (int k = 0; k < 9; k++)                                                  \
     {                                                                                              \
-        name[k] = load_samples(from + INDEX(from, column + k % 3, row + k / 3));                   \
+        name[k] = load_samples(from + INDEX(from, column, row + k / 3) + k % 3);                   \
     }
 
 #define LENGTH_OF(k) ((k) % 2 ? 1.0f : 1.41421356f)

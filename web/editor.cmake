@@ -23,7 +23,8 @@ set(editor_work "${PROJECT_BINARY_DIR}/web")
 set(TERRAIN_EDITOR_FILES "${editor_work}/dist")
 set(TERRAIN_EDITOR_STAMP "${editor_work}/built.stamp")
 file(MAKE_DIRECTORY "${editor_work}")
-file(GLOB_RECURSE editor_inputs CONFIGURE_DEPENDS "${editor_source}/src/*")
+file(GLOB_RECURSE editor_inputs CONFIGURE_DEPENDS "${editor_source}/src/*"
+     "${PROJECT_SOURCE_DIR}/docs/images/operators/*.jpg")
 set(editor_manifests "${editor_source}/package.json" "${editor_source}/package-lock.json")
 set(editor_settings "${editor_source}/index.html" "${editor_source}/tsconfig.json"
                     "${editor_source}/vite.config.ts")
@@ -41,7 +42,9 @@ add_custom_command(
   VERBATIM)
 add_custom_command(
   OUTPUT "${TERRAIN_EDITOR_STAMP}"
-  COMMAND "${CMAKE_COMMAND}" -E rm -rf src
+  COMMAND "${CMAKE_COMMAND}" -E rm -rf src ../docs/images/operators
+  COMMAND "${CMAKE_COMMAND}" -E copy_directory "${PROJECT_SOURCE_DIR}/docs/images/operators"
+          ../docs/images/operators
   COMMAND "${CMAKE_COMMAND}" -E copy_directory "${editor_source}/src" src
   COMMAND "${CMAKE_COMMAND}" -E copy ${editor_settings} .
   COMMAND "${TERRAIN_NODE}" node_modules/vite/bin/vite.js build --logLevel warn

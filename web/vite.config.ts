@@ -17,6 +17,7 @@ export default defineConfig({
     },
   },
   server: {
+    fs: { allow: ['.', '../docs/images/operators'] },
     // terraind refuses a foreign Origin, which the development server's would be.
     proxy: {
       '^/(v1|healthz)': {

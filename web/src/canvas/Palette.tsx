@@ -38,7 +38,18 @@ function afterSelection(
   return input && (isMainInput(input) || type === 'shapes') ? { from } : {};
 }
 
+const PICTURE_FOLDER = '../../../docs/images/operators';
+const PICTURES = import.meta.glob<string>('../../../docs/images/operators/*.jpg', {
+  eager: true,
+  import: 'default',
+});
+
+/** The manual's picture where there is one: to draw them all, a fresh daemon would compile every kernel. */
 const Sample = memo(function Sample({ operator }: { operator: Operator }) {
+  const picture = !operator.definition?.alias && PICTURES[`${PICTURE_FOLDER}/${operator.name}.jpg`];
+  if (picture) {
+    return <img className="thumbnail" src={picture} alt="" loading="lazy" />;
+  }
   return <Thumbnail source={sampleSource(operator, useEditor.getState())} side={96} />;
 });
 

@@ -39,7 +39,8 @@ export function View3D() {
       sunHeight,
       exaggeration,
       natural: natural && !isMask,
-      sea: isMask ? -Infinity : sea,
+      drained: isMask,
+      sea,
     });
   }, [scene, picture, sunBearing, sunHeight, exaggeration, natural, sea]);
 

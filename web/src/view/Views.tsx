@@ -1,13 +1,15 @@
-import { LoaderCircle, Mountain, Pin, Sun } from 'lucide-react';
+import { Layers2, LoaderCircle, Pin, Sun } from 'lucide-react';
 import { useMemo } from 'react';
 import type { Setting } from '../api/catalogue';
 import { IconButton } from '../controls/IconButton';
 import { Slider } from '../controls/NumberField';
 import { formatNumber } from '../controls/numbers';
 import { formatLink } from '../graph/links';
+import type { Layer } from '../live/layers';
 import { usePreview } from '../live/preview';
-import { togglePin, useEditor, viewedLink } from '../state/editor';
+import { select, togglePin, useEditor, viewedLink } from '../state/editor';
 import { usePreferences, useWorkspace, type ViewMode } from '../state/workspace';
+import { falseColors } from './paint';
 import { histogram, type Raster } from './raster';
 import { View2D } from './View2D';
 import { View3D } from './View3D';
@@ -24,18 +26,27 @@ const SLIDERS: [key: 'sunBearing' | 'sunHeight' | 'exaggeration', Setting][] = [
   ['exaggeration', { name: 'Exaggeration', type: 'number', unit: '×', min: 0.25, max: 8 }],
 ];
 
-function Histogram({ raster, unit }: { raster: Raster; unit: string }) {
+/** Of a draped field it is also the legend. */
+function Histogram({ layer }: { layer: Extract<Layer, { raster: Raster }> }) {
+  const { raster, unit, kind } = layer;
   const bars = useMemo(() => {
+    const scale = kind === 'values' ? falseColors(raster) : undefined;
     // Roots keep the rest visible beside a flat sea floor's one tall bar.
-    const counts = histogram(raster, BINS).map(Math.sqrt);
+    const counts = histogram(raster, BINS, scale?.shareOf).map(Math.sqrt);
     const most = Math.max(1, ...counts);
-    return counts.map((count, bin) => `M${bin} 1h.8v${-count / most}h-.8z`).join('');
-  }, [raster]);
+    return counts.map((count, bin) => (
+      <path
+        key={bin}
+        d={`M${bin} 1h.8v${-Math.max(count / most, scale ? 0.15 : 0)}h-.8z`}
+        fill={scale && `rgb(${scale.colorAt((bin + 0.5) / BINS).join(' ')})`}
+      />
+    ));
+  }, [raster, kind]);
   return (
     <figure className="pill histogram" aria-label="Histogram">
       <span>{formatNumber(raster.min)}</span>
       <svg viewBox={`0 0 ${BINS} 1`} preserveAspectRatio="none" aria-hidden>
-        <path d={bars} />
+        {bars}
       </svg>
       <span>{formatNumber(raster.max, unit)}</span>
     </figure>
@@ -94,6 +105,37 @@ function LookMenu() {
   );
 }
 
+/** The name of the node in view, and a choice among its ports. */
+function Viewed() {
+  const state = useEditor();
+  const link = viewedLink(state);
+  if (!link) {
+    return null;
+  }
+  const { node, port } = link;
+  const { ports } = state.describe(state.body.nodes![node]);
+  const pick = (name: string) => {
+    const picked = { node, port: name === ports[0].name ? undefined : name };
+    return state.pinned ? useEditor.setState({ pinned: picked }) : select([node], picked.port);
+  };
+  return (
+    <>
+      <b>{node}</b>
+      {ports.length > 1 && (
+        <select
+          aria-label="Port in view"
+          value={port ?? ports[0].name}
+          onChange={(event) => pick(event.target.value)}
+        >
+          {ports.map(({ name }) => (
+            <option key={name}>{name}</option>
+          ))}
+        </select>
+      )}
+    </>
+  );
+}
+
 function Status() {
   const { picture, busy } = usePreview();
   const raised = picture?.layer.kind === 'height';
@@ -112,7 +154,7 @@ function Status() {
           pressed={pinned}
           onClick={() => (pinned ? useEditor.setState({ pinned: undefined }) : togglePin())}
         />
-        <b>{viewed}</b>
+        <Viewed />
         {picture && (
           <span className="quiet">
             {picture.terrain.columns} × {picture.terrain.rows}
@@ -120,9 +162,9 @@ function Status() {
         )}
         {picture && 'raster' in picture.layer && (
           <IconButton
-            icon={Mountain}
-            label="Show as terrain, not draped on it"
-            pressed={raised}
+            icon={Layers2}
+            label="Drape on the terrain"
+            pressed={!raised}
             onClick={() => useEditor.setState({ shown: { link: `@${viewed}`, raised: !raised } })}
           />
         )}
@@ -156,7 +198,7 @@ export function Views() {
           <LookMenu />
         </div>
         <Status />
-        {layer && 'raster' in layer && <Histogram raster={layer.raster} unit={layer.unit} />}
+        {layer && 'raster' in layer && <Histogram layer={layer} />}
       </div>
       {error && !drawing && (
         <p className="view-error" role="alert">

@@ -84,39 +84,40 @@ export function isHeavyTailed({ values, min, max }: Raster): boolean {
   return min >= 0 && max > 1000 && high < values.length * 0.1;
 }
 
-/** False colour. As a `drape`, low values let the terrain show through. */
-export function paintValues(raster: Raster, drape: boolean): ImageData {
-  const { columns, rows, values, min, max } = raster;
-  const image = new ImageData(columns, rows);
+/** How a field's values spread from 0 to 1, and the colour and opacity of each such share. */
+export function falseColors(raster: Raster) {
+  const { min, max } = raster;
+  const linear = (value: number) =>
+    max > min ? (value - min) / (max - min) : Math.min(1, Math.abs(value));
+  if (min < 0 && max > 0) {
+    const zero = linear(0);
+    return {
+      shareOf: linear,
+      colorAt: (share: number) =>
+        share < zero ? pick(INSIDE, 1 - share / zero) : pick(OUTSIDE, (share - zero) / (1 - zero)),
+      opacityAt: () => 215,
+    };
+  }
   const floor = Math.max(min, max * 1e-4);
-  const logarithmic = isHeavyTailed(raster);
-  const signed = min < 0 && max > 0;
+  const span = Math.log(max / floor);
+  const isLog = isHeavyTailed(raster);
+  return {
+    shareOf: isLog ? (value: number) => Math.log(Math.max(value, floor) / floor) / span : linear,
+    colorAt: (share: number) => pick(HEAT, share),
+    opacityAt: (share: number) => Math.min(240, share * (isLog ? share * 600 : 500)),
+  };
+}
+
+/** As a `drape`, low values let the terrain show through. */
+export function paintValues(raster: Raster, drape: boolean): ImageData {
+  const { columns, rows, values } = raster;
+  const image = new ImageData(columns, rows);
+  const { shareOf, colorAt, opacityAt } = falseColors(raster);
   for (let at = 0; at < values.length; at++) {
-    const value = values[at];
-    if (!Number.isFinite(value)) {
-      continue;
+    if (Number.isFinite(values[at])) {
+      const share = shareOf(values[at]);
+      put(image.data, at, colorAt(share), 1, drape ? opacityAt(share) : 255);
     }
-    if (signed) {
-      put(
-        image.data,
-        at,
-        value < 0 ? pick(INSIDE, value / min) : pick(OUTSIDE, value / max),
-        1,
-        drape ? 215 : 255,
-      );
-      continue;
-    }
-    const linear = max > min ? (value - min) / (max - min) : Math.min(1, Math.abs(value));
-    const share = logarithmic
-      ? Math.log(Math.max(value, floor) / floor) / Math.log(max / floor)
-      : linear;
-    put(
-      image.data,
-      at,
-      pick(HEAT, share),
-      1,
-      drape ? Math.min(240, share * (logarithmic ? share * 600 : 500)) : 255,
-    );
   }
   return image;
 }

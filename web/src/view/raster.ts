@@ -49,12 +49,16 @@ export function sampleAt(
   return inside ? raster.values[row * raster.columns + column] : undefined;
 }
 
-export function histogram({ values, min, max }: Raster, bins: number): number[] {
+/** `shareOf` places a value between 0 and 1. */
+export function histogram(
+  { values, min, max }: Raster,
+  bins: number,
+  shareOf = (value: number) => (value - min) / (max - min || 1),
+): number[] {
   const counts = new Array<number>(bins).fill(0);
-  const scale = bins / (max - min || 1);
   for (let i = 0; i < values.length; i++) {
     if (Number.isFinite(values[i])) {
-      counts[Math.min(bins - 1, Math.floor((values[i] - min) * scale))]++;
+      counts[Math.min(bins - 1, Math.floor(shareOf(values[i]) * bins))]++;
     }
   }
   return counts;

@@ -16,6 +16,8 @@ export interface Look {
   sunHeight: number;
   exaggeration: number;
   natural: boolean;
+  /** Hides the water, and leaves the camera where it would be with it. */
+  drained: boolean;
   /** In metres; -Infinity for no water. */
   sea: number;
 }
@@ -89,8 +91,8 @@ export class TerrainScene {
   }
 
   resetCamera(): void {
-    this.camera.position.set(0.34, 0.56, 1.06);
-    this.controls.target.set(0.02, 0, 0.08);
+    this.camera.position.set(0.38, 0.64, 1.18);
+    this.controls.target.set(0.03, 0, 0.11);
     this.controls.update();
   }
 
@@ -127,7 +129,7 @@ export class TerrainScene {
   }
 
   /** Call after setTerrain, as the water depends on both. */
-  setLook({ sunBearing, sunHeight, exaggeration, natural, sea }: Look): void {
+  setLook({ sunBearing, sunHeight, exaggeration, natural, drained, sea }: Look): void {
     const { uniforms, raster } = this;
     const { degToRad } = THREE.MathUtils;
     uniforms.sun.value.setFromSphericalCoords(
@@ -139,13 +141,14 @@ export class TerrainScene {
     uniforms.natural.value = Number(natural);
     if (raster) {
       const wet = sea > raster.min;
-      this.water.material.visible = wet;
-      uniforms.sea.value = wet ? (sea - raster.min) / this.metres : -1;
+      this.water.material.visible = wet && !drained;
+      const surface = wet ? (sea - raster.min) / this.metres : -1;
+      uniforms.sea.value = drained ? -1 : surface;
       uniforms.ocean.value = Number(borderBelow(raster, sea) > 0.9);
-      uniforms.clarity.value = wet ? Math.min(uniforms.sea.value * 0.25, 0.006) : 1;
+      uniforms.clarity.value = wet ? Math.min(surface * 0.25, 0.006) : 1;
       uniforms.relief.value = raster.max - Math.max(sea, Math.min(raster.min, 0));
       // Orbit the terrain's surface, however deep the sea or tall the relief.
-      this.level = Math.max(uniforms.sea.value, uniforms.top.value * 0.25) * exaggeration;
+      this.level = Math.max(surface, uniforms.top.value * 0.25) * exaggeration;
     }
     this.relight();
   }
@@ -234,7 +237,7 @@ export class TerrainScene {
     const camera = this.camera.clone();
     camera.position.y += this.level;
     // An island fills less of its world than other terrain does.
-    camera.zoom *= this.uniforms.ocean.value ? 1.25 : 1;
+    camera.zoom *= this.uniforms.ocean.value ? 1.38 : 1;
     camera.updateProjectionMatrix();
     camera.updateMatrixWorld();
     if (this.needsLight && this.raster) {

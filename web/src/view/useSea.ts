@@ -15,7 +15,9 @@ export function useSea(): number {
   // Coloured terrain that names no sea and lies in none, such as a crater, is meant to be dry.
   const isDry = usePreview(({ picture }) =>
     Boolean(
-      picture?.drape && picture.layer.kind !== 'shapes' && borderBelow(picture.terrain, 0) < 0.9,
+      picture?.drape &&
+      ['height', 'colors'].includes(picture.layer.kind) &&
+      borderBelow(picture.terrain, 0) < 0.9,
     ),
   );
   const level = stated ?? (isDry ? -Infinity : 0);

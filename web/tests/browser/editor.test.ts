@@ -301,7 +301,7 @@ test('a measurement is draped on the terrain, unless it is asked to be raised', 
       (text) => parseFloat(text.replace(',', '')) > 500,
     );
   await expect.poll(readings).toEqual([true, false]);
-  await button(page, 'Show as terrain, not draped on it').click();
+  await button(page, 'Drape on the terrain').click();
   await pictureOf(page);
   await page.mouse.move(...(await centerOf(page.getByRole('group', { name: 'Map' }))));
   await expect.poll(readings).toEqual([false]);

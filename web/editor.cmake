@@ -33,7 +33,7 @@ set(editor_settings "${editor_source}/index.html" "${editor_source}/tsconfig.jso
 add_custom_command(
   OUTPUT "${editor_work}/installed.stamp"
   COMMAND "${CMAKE_COMMAND}" -E copy ${editor_manifests} .
-  COMMAND "${TERRAIN_NPM}" ci --prefer-offline --ignore-scripts --no-audit --no-fund
+  COMMAND "${TERRAIN_NPM}" ci --ignore-scripts --no-audit --no-fund
           --loglevel=error
   COMMAND "${CMAKE_COMMAND}" -E touch installed.stamp
   WORKING_DIRECTORY "${editor_work}"

@@ -8,7 +8,7 @@ import {
   type OnEdgesChange,
   type OnNodesChange,
 } from '@xyflow/react';
-import { useEffect, useRef, useState, type KeyboardEvent, type MouseEvent } from 'react';
+import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type MouseEvent } from 'react';
 import { openSubgraph } from '../files/transfer';
 import { canConnect, feed, insertOnWire, moveNode, rewire } from '../graph/edits';
 import { NODE_WIDTH } from '../graph/layout';
@@ -109,7 +109,16 @@ function useElements() {
     }
   };
   const onEdgesChange: OnEdgesChange = (changes) => setEdges((old) => changes.applyTo(old));
-  return { cards, edges, onNodesChange, onEdgesChange };
+  // Wires pass behind other cards, so those of the selection stand out.
+  const marked = useMemo(() => {
+    const selected = new Set(cards.filter((card) => card.selected).map(({ id }) => id));
+    return edges.map((edge) =>
+      selected.has(edge.source) || selected.has(edge.target)
+        ? { ...edge, className: `${edge.className} near` }
+        : edge,
+    );
+  }, [cards, edges]);
+  return { cards, edges: marked, onNodesChange, onEdgesChange };
 }
 
 /** Pans to a newly added node that lies out of sight. */

@@ -15,7 +15,7 @@ export function roundStep(value: number): number {
 }
 
 export function unitSymbol(unit: string): string {
-  return unit.replace('degrees', '°').replace('m2', 'm²');
+  return unit.replace('degrees', '°').replace('^2', '²');
 }
 
 export function formatNumber(value: number, unit = ''): string {

@@ -26,14 +26,16 @@ INLINE floatN inside_cones(FIELD(radii), int column, int row)
 }
 
 // `cell` is the size of a cell in those of the coarsest level.
-kernel void measure_floodplains(GRID, OUTPUT(radii), FIELD(water), FIELD(strength),
-                                FIELD(deposition), float cell)
+kernel void measure_floodplains(GRID, OUTPUT(radii), FIELD(rock), FIELD(cover), FIELD(relief),
+                                FIELD(water), FIELD(strength), FIELD(deposition), float cell)
 {
     EACH_VECTOR;
     floatN size = sqrt(sqrt(positive(LOAD(water)) * cell * cell));
     floatN radius =
         sqrt(supply_of(LOAD(deposition), LOAD(strength))) * 0.4f * positive(size - 2.0f) / cell;
-    STORE_PADDED(radii, minN(radius, 6.0f));
+    // A river on bare rock cuts down and not sideways.
+    floatN loose = unit((LOAD(cover) - LOAD(rock)) / (0.003f * LOAD(relief) + 1e-6f));
+    STORE_PADDED(radii, loose * minN(radius, 6.0f));
 }
 
 kernel void trim_spurs(GRID, OUTPUT(rock), FIELD(cover), FIELD(radii), FIELD(relief), float cell)
@@ -71,8 +73,8 @@ kernel void find_apexes(GRID, OUTPUT(radii), FIELD(hills), FIELD(water), FIELD(s
     }
     floatN area = positive(LOAD(water));
     // The largest streams carry their load on.
-    floatN size =
-        minN(0.6f * sqrt(positive(area - 40.0f)), WIDEST_CONE) * unit(2.0f - area / 600.0f);
+    floatN size = minN(0.6f * sqrt(positive(area - 40.0f)), WIDEST_CONE) *
+                  unit(2.0f - area / (250.0f + 350.0f * in_valleys));
     floatN radius = minN(size * sqrt(supply_of(LOAD(deposition), LOAD(strength))), WIDEST_CONE);
     radius *= unit(0.5f * (walls - 2.0f));
     STORE_PADDED(radii, positive(minN(minN(radius, in_valleys * radius + LOAD(hills)),

@@ -4,8 +4,9 @@
 #include "erosion/lib/rock.cl"
 
 // `cell` is the size of a cell in those of the coarsest level.
-kernel void grade_sediment(GRID, OUTPUT(rise), OUTPUT(low), FIELD(heights), FIELD(area),
-                           FIELD(relief), FIELD(strength), FIELD(deposition), float cell, float sea)
+kernel void grade_sediment(GRID, OUTPUT(rise), OUTPUT(low), FIELD(heights), FIELD(ground),
+                           FIELD(area), FIELD(relief), FIELD(strength), FIELD(deposition),
+                           float cell, float sea)
 {
     EACH_VECTOR;
     floatN size = powN(maxN(LOAD(area) * cell * cell, 0.3f), 0.33f);
@@ -16,6 +17,10 @@ kernel void grade_sediment(GRID, OUTPUT(rise), OUTPUT(low), FIELD(heights), FIEL
     STORE(rise, grade * amount * scale * cell / size);
     // Rills carry all that they get, so their surface lies under the rock.
     floatN depth = scale * (0.004f * amount * size - 0.2f / (size * size));
+    // What has filled a hollow in young land is sediment from side to side.
+    floatN filling = unit((LOAD(heights) - LOAD(ground)) / (0.03f * scale + 1e-6f));
+    depth = maxN(
+        depth, mixN(depth, 0.01f * amount * scale, filling * (1.0f - maturity_of(LOAD(strength)))));
     STORE(low, LOAD(heights) + minN(depth, LOAD(heights) - sea));
 }
 

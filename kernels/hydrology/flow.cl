@@ -20,44 +20,6 @@ kernel void on_ground(GRID, OUTPUT(result), FIELD(value), FIELD(more), FIELD(hei
     STORE(result, is_void(LOAD(heights)) ? (floatN)NO_DATA : sum);
 }
 
-INLINE floatN share_weight(floatN from, floatN to, float nearness)
-{
-    floatN slope = (from - to) * nearness;
-    return slope > 1e-9f ? slope : (floatN)0.0f;
-}
-
-// The part of a cell's water that goes with each unit of slope: 0 at outlets and on flats.
-kernel void find_shares(GRID, OUTPUT(shares), FIELD(filled), INTEGERS(receivers), float4 nearness)
-{
-    EACH_VECTOR;
-    AROUND(h, filled);
-    floatN total = 0.0f;
-    EACH_NEIGHBOUR (k) {
-        total += share_weight(h[CENTRE], h[k], OF_LINK(nearness, k));
-    }
-    intN drains = LOAD_INTEGERS(receivers) != INDEX(receivers, column, row) + LANE_INDEX;
-    STORE(shares, (drains & (total > 0.0f)) ? 1.0f / total : (floatN)0.0f);
-}
-
-// Moves the water one cell on, to all lower neighbours. What cannot move stays where it is.
-kernel void spread_water(GRID, OUTPUT(arrived), OUTPUT(passed), FIELD(water), FIELD(shares),
-                         FIELD(filled), float4 nearness, int is_first)
-{
-    EACH_VECTOR;
-    AROUND(h, filled);
-    AROUND(amounts, water);
-    AROUND(parts, shares);
-    floatN own = positive(amounts[CENTRE]);
-    floatN leaving = parts[CENTRE] > 0.0f ? own : (floatN)0.0f;
-    floatN sum = own - leaving;
-    EACH_NEIGHBOUR (k) {
-        floatN part = parts[k] * share_weight(h[k], h[CENTRE], OF_LINK(nearness, k));
-        sum += part > 0.0f ? part * positive(amounts[k]) : (floatN)0.0f;
-    }
-    STORE(arrived, sum);
-    STORE(passed, is_first ? leaving : LOAD(passed) + leaving);
-}
-
 // ln(area per metre of contour / slope).
 kernel void wetness(GRID, OUTPUT(result), FIELD(area), FIELD(heights), float2 spacing)
 {

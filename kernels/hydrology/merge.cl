@@ -28,12 +28,25 @@ INLINE intN is_in_grid(GRID, int column)
     return column + LANE_INDEX < COLUMNS;
 }
 
+// How much of a round concerns a vector. Basins only grow, so a CPU notes this and spares itself
+// most of the grid after the first rounds. For single cells the note would cost more than it saves.
+enum { DRAINED, INSIDE, ON_RIM, AT_PASS };
+#define STATE CELL(states, column / LANES, row)
+#define LEAVE_UNLESS(state)                                                                        \
+    if (LANES > 1 && STATE < (state)) {                                                            \
+        return;                                                                                    \
+    }
+#define NOTE(state)                                                                                \
+    if (LANES > 1) {                                                                               \
+        STATE = (state);                                                                           \
+    }
+
 // Most vectors lie within one basin.
 INLINE intN of_basins(global const int *values, intN basin)
 {
     int lanes[LANES];
     store_lanes(basin, lanes);
-    if (!lane_bits(basin != lanes[0])) {
+    if (!any_lane(basin != lanes[0])) {
         return values[lanes[0]];
     }
     return as_intN(gather((global const float *)values, basin));
@@ -67,21 +80,24 @@ INLINE void lower_basins(global int *least, INTEGERS(basins), global const int *
     }
 }
 
-kernel void start_merging(GRID, INTEGERS(passes), INTEGERS(links))
+kernel void start_merging(GRID, INTEGERS(states), INTEGERS(passes), INTEGERS(links))
 {
     EACH_VECTOR;
     STORE_INTEGERS(passes, (intN)NONE);
     STORE_INTEGERS(links, (intN)NONE);
+    NOTE(ON_RIM);
 }
 
 // Each cell offers the height at which water would leave its basin through it.
-kernel void offer_passes(GRID, INTEGERS(offers), INTEGERS(passes), INTEGERS(basins), FIELD(heights))
+kernel void offer_passes(GRID, INTEGERS(states), INTEGERS(offers), INTEGERS(passes),
+                         INTEGERS(basins), FIELD(heights))
 {
     EACH_VECTOR;
+    LEAVE_UNLESS(ON_RIM);
     intN basin = LOAD_INTEGERS(basins);
     intN is_closed = (basin != 0) & is_in_grid(grid, column);
     intN offer = NONE;
-    if (lane_bits(is_closed)) {
+    if (any_lane(is_closed)) {
         AROUND(others, basins);
         AROUND(h, heights);
         EACH_NEIGHBOUR (k) {
@@ -91,24 +107,27 @@ kernel void offer_passes(GRID, INTEGERS(offers), INTEGERS(passes), INTEGERS(basi
         intN own = ordered(as_intN(h[CENTRE]));
         offer = offer > own ? offer : own;
     }
+    NOTE(any_lane(offer != NONE) ? ON_RIM : INSIDE);
     STORE_INTEGERS(offers, is_closed ? offer : (intN)NONE);
     lower_basins(passes, PASS(basins), offers, is_closed & (offer != NONE), column, row);
 }
 
 // Withdraws the offers that lost, and picks the first-named link among those that tied. Each cell
 // that is still in the running notes its own first link, and the neighbour that it leads to.
-kernel void choose_links(GRID, INTEGERS(links), INTEGERS(names), INTEGERS(offers), INTEGERS(passes),
-                         INTEGERS(basins), FIELD(heights))
+kernel void choose_links(GRID, INTEGERS(states), INTEGERS(links), INTEGERS(names), INTEGERS(offers),
+                         INTEGERS(passes), INTEGERS(basins), FIELD(heights))
 {
     EACH_VECTOR;
+    LEAVE_UNLESS(ON_RIM);
     intN offer = LOAD_INTEGERS(offers);
-    if (!lane_bits(offer != NONE)) {
+    if (!any_lane(offer != NONE)) {
         return;
     }
     intN basin = is_in_grid(grid, column) ? LOAD_INTEGERS(basins) : (intN)0;
     intN is_lowest = (offer != NONE) & (offer == of_basins(passes, basin));
     intN beyond = NONE;
-    if (lane_bits(is_lowest)) {
+    if (any_lane(is_lowest)) {
+        NOTE(AT_PASS);
         AROUND(others, basins);
         AROUND(h, heights);
         intN self = INDEX(basins, column, row) + LANE_INDEX;
@@ -123,15 +142,17 @@ kernel void choose_links(GRID, INTEGERS(links), INTEGERS(names), INTEGERS(offers
         STORE_INTEGERS(names, first);
         lower_basins(links, PASS(basins), names, is_lowest, column, row);
     }
+    LEAVE_UNLESS(AT_PASS);
     STORE_INTEGERS(offers, beyond);
 }
 
 // One cell of each basin owns its link. It turns round the path from there down to the basin's
 // pit, so that the pit drains over the pass (Cordonnier, Bovy and Braun 2019).
-kernel void cross_passes(GRID, INTEGERS(parents), INTEGERS(receivers), INTEGERS(links),
-                         INTEGERS(names), INTEGERS(beyonds), INTEGERS(basins))
+kernel void cross_passes(GRID, INTEGERS(states), INTEGERS(parents), INTEGERS(receivers),
+                         INTEGERS(links), INTEGERS(names), INTEGERS(beyonds), INTEGERS(basins))
 {
     EACH_VECTOR;
+    LEAVE_UNLESS(AT_PASS);
     EACH_CELL_WHERE (LOAD_INTEGERS(beyonds) != NONE, basins) {
         int basin = basins[cell];
         if (names[cell] != links[basin]) {
@@ -152,10 +173,11 @@ kernel void cross_passes(GRID, INTEGERS(parents), INTEGERS(receivers), INTEGERS(
 }
 
 // For each basin: shortens its chain of parents, notes its pass, and clears up for the next round.
-kernel void climb_parents(GRID, INTEGERS(ancestors), INTEGERS(spills), INTEGERS(passes),
-                          INTEGERS(links), INTEGERS(parents), INTEGERS(basins))
+kernel void climb_parents(GRID, INTEGERS(states), INTEGERS(ancestors), INTEGERS(spills),
+                          INTEGERS(passes), INTEGERS(links), INTEGERS(parents), INTEGERS(basins))
 {
     EACH_VECTOR;
+    LEAVE_UNLESS(INSIDE);
     intN self = INDEX(basins, column, row) + LANE_INDEX;
     EACH_CELL_WHERE ((LOAD_INTEGERS(basins) == self) & (self != 0) & is_in_grid(grid, column),
                      basins) {
@@ -172,25 +194,28 @@ kernel void climb_parents(GRID, INTEGERS(ancestors), INTEGERS(spills), INTEGERS(
 
 // Raises each cell's water to its basin's pass, and renames the basin. Every item that writes
 // `unfinished` writes the same value.
-kernel void join_basins(GRID, INTEGERS(basins), OUTPUT(filled), global int *unfinished,
-                        INTEGERS(ancestors), INTEGERS(spills), int round)
+kernel void join_basins(GRID, INTEGERS(states), INTEGERS(basins), OUTPUT(filled),
+                        global int *unfinished, INTEGERS(ancestors), INTEGERS(spills), int round)
 {
     EACH_VECTOR;
+    LEAVE_UNLESS(INSIDE);
     intN basin = is_in_grid(grid, column) ? LOAD_INTEGERS(basins) : (intN)0;
     intN is_closed = basin != 0;
-    if (!lane_bits(is_closed)) {
+    if (!any_lane(is_closed)) {
+        NOTE(DRAINED);
         return;
     }
     if (PITCH(filled)) {
         floatN spill = as_floatN(ordered(of_basins(spills, basin)));
         STORE(filled, is_closed ? maxN(LOAD(filled), spill) : LOAD(filled));
     }
-    for (intN before = 0; lane_bits(basin != before);) {
+    for (intN before = 0; any_lane(basin != before);) {
         before = basin;
         basin = basin != 0 ? of_basins(ancestors, basin) : basin;
     }
     STORE_INTEGERS(basins, basin);
-    if (lane_bits(basin != 0)) {
+    // Writing it every time would pass its cache line from core to core.
+    if (any_lane(basin != 0) && (LANES == 1 || *unfinished != round)) {
         *unfinished = round;
     }
 }

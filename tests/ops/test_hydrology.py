@@ -158,10 +158,21 @@ def test_uneven_rain_is_conserved(run, directions):
 
 
 def test_multiple_directions_spread_evenly_down_a_cone(run):
-    distance = radius(81)
-    ring = (distance > 25) & (distance < 35)
+    distance = radius(221)
+    ring = (distance > 90) & (distance < 100)
     per_distance = run("flow", -distance, directions="multiple")[ring] / distance[ring]
     assert per_distance.std() < 0.1 * per_distance.mean()
+
+
+def test_multiple_directions_equal_brute_force(run):
+    heights = (hills() / 20 - 8 * np.mgrid[:150, :70][0]).astype("f4")
+    cells, outlets = np.ones(heights.shape), outlets_of(heights)
+    for y, x in zip(*np.unravel_index(np.argsort(-heights, axis=None), heights.shape)):
+        if not outlets[y, x]:
+            slopes = [max(heights[y, x] - heights[y + dy, x + dx], 0) / math.hypot(dy, dx) for dy, dx in STEPS]
+            for (dy, dx), slope in zip(STEPS, slopes):
+                cells[y + dy, x + dx] += cells[y, x] * slope / sum(slopes)
+    np.testing.assert_allclose(run("flow", heights, directions="multiple") / CELL**2, cells, rtol=1e-4)
 
 
 def test_wetness_on_a_plane(run):

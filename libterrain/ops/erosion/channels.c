@@ -7,9 +7,9 @@ field route_level(const erosion *run, erosion_level *level, field surface, field
 {
     op_call *call = run->call;
     op_drop(call, level->water.buffer);
-    drainage_options options = {level_outlets(run, level), true, level->seed + 4, filled};
+    drainage_options options = {level_outlets(run, level), true, level->seed + 4, filled,
+                                .drops_outlets = true};
     field receivers = drainage_route(call, surface, options);
-    op_drop(call, options.outlets.buffer);
     level->water = drainage_gather(call, receivers, level->rain);
     return receivers;
 }

@@ -73,8 +73,6 @@ static void settle(const erosion *run, erosion_level *level, bool is_last)
     } else if (level->depth == FLOOR_DEPTH || is_last) {
         cut_channels(run, level);
         lay_floors(run, level);
-        trim_spurs(run, level);
-        heap_fans(run, level);
     }
     cut_channels(run, level);
 }

@@ -30,6 +30,7 @@ void trim_spurs(const erosion *run, erosion_level *level)
     field relief = level_sample(run, level, run->relief, OP_LINEAR);
     double cell = level_cell(run, level);
     OP_LAUNCH(call, program, "measure_floodplains", each_vector(area), arg_field(radii),
+              arg_field(level->heights), arg_field(level->cover), arg_field(relief),
               arg_field(level->water), arg_field(level->strength), arg_field(level->deposition),
               arg_float(cell));
     OP_LAUNCH(call, program, "trim_spurs", weighing(each_vector(area), 40),

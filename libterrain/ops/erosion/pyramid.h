@@ -73,7 +73,7 @@ void refine_level(const erosion *run, const erosion_level *parent, erosion_level
 // `gullies` scales their depth.
 void wear_level(const erosion *run, erosion_level *level, field target, field gullies);
 
-// Gives the level its first cover: the floors of the valleys.
+// Gives the level its first cover: the floors of the valleys, and the largest fans.
 void lay_floors(const erosion *run, erosion_level *level);
 
 // Heaps fans and scree on the cover, where streams leave the hills.

@@ -13,6 +13,8 @@ typedef struct {
     uint32_t seed;
     // If set, receives the heights with each depression raised to its spill height.
     field *filled;
+    // Drops `outlets` as soon as it has been read, which lowers the peak of memory.
+    bool drops_outlets;
 } drainage_options;
 
 // Each cell's receiver, as an index into a scratch of the window: one of its eight neighbours, or

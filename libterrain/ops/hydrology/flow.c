@@ -1,26 +1,55 @@
 #include "ops/hydrology/drainage.h"
 
-// How many cells water fans out over before it keeps to channels.
-enum { SPREADING_STEPS = 64 };
+#include "ops/sampling.h"
 
-// Moves `*water` on, and returns how much has passed through each cell on the way.
-static field spread(op_call *call, field receivers, field filled, field *water)
+enum { SWEEPS_PER_LOOK = 64 };
+
+static const char spreading[] = "hydrology/spread";
+
+// A sweep solves one more link of every path.
+static void sweep_water(op_call *call, field *water, field *spare, field shares, field filled,
+                        field rain)
+{
+    device_buffer *flag = op_buffer(call, sizeof(int32_t));
+    op_clear(call, flag, 1, 0);
+    for (int32_t sweep = 1; op_is_live(call); sweep++) {
+        int32_t look = sweep % SWEEPS_PER_LOOK ? 0 : sweep;
+        OP_LAUNCH(call, spreading, "sweep_water", weighing(each_cell(filled.window), 4),
+                  arg_field(*spare), arg_buffer(flag), arg_field(*water), arg_field(shares),
+                  arg_field(filled), arg_field(rain), arg_nearness(filled.window), arg_int(look));
+        swap_fields(water, spare);
+        int32_t unfinished = 0;
+        if (look && op_read(call, flag, 0, &unfinished, sizeof unfinished) && unfinished != look) {
+            break;
+        }
+    }
+    op_drop(call, flag);
+}
+
+// Moves `*rain` on until it rests on a flat or an outlet, and returns how much has passed through
+// each cell on the way.
+static field spread(op_call *call, field receivers, field filled, field *rain)
 {
     window area = filled.window;
-    op_grid grid = weighing(each_vector(area), 4);
+    op_grid grid = weighing(each_cell(area), 4);
     field shares = op_scratch(call, area);
-    field passed = op_scratch(call, area);
-    field arrived[2] = {op_scratch(call, area), op_scratch(call, area)};
-    OP_LAUNCH(call, "hydrology/flow", "find_shares", grid, arg_field(shares), arg_field(filled),
-              arg_field(receivers), arg_nearness(area));
-    for (int step = 0; step < SPREADING_STEPS; step++) {
-        OP_LAUNCH(call, "hydrology/flow", "spread_water", grid, arg_field(arrived[step % 2]),
-                  arg_field(passed), arg_field(*water), arg_field(shares), arg_field(filled),
-                  arg_nearness(area), arg_int(step == 0));
-        *water = arrived[step % 2];
+    field water = op_scratch(call, area);
+    field spare = op_scratch(call, area);
+    OP_LAUNCH(call, spreading, "find_shares", grid, arg_field(shares), arg_field(water),
+              arg_field(filled), arg_field(receivers), arg_nearness(area));
+    if (prefers_walking(call)) {
+        OP_LAUNCH(call, spreading, "walk_water", each_task(call, 1, 40 * window_samples(area)),
+                  arg_field(water), arg_field(spare), arg_field(shares), arg_field(filled),
+                  arg_field(*rain), arg_nearness(area),
+                  arg_int2((int32_t)area.columns, (int32_t)area.rows));
+    } else {
+        sweep_water(call, &water, &spare, shares, filled, *rain);
     }
-    DROP_FIELDS(call, shares, arrived[SPREADING_STEPS % 2]);
-    return passed;
+    OP_LAUNCH(call, spreading, "part_water", grid, arg_field(spare), arg_field(water),
+              arg_field(shares));
+    op_drop(call, shares.buffer);
+    *rain = water;
+    return spare;
 }
 
 field drainage_area(op_call *call, field heights, field rain, bool spreads)
@@ -46,8 +75,8 @@ field drainage_area(op_call *call, field heights, field rain, bool spreads)
 static const op_setting flow_settings[] = {
     OP_INPUT("Heights that the rain falls on."),
     {"directions", OP_CHOICE, OP_CHOICES("single", "multiple"),
-     .help = "Water takes the steepest way down, or fans out over all lower neighbours for its "
-             "first 64 cells."},
+     .help = "Water takes the steepest way down, or fans out over all lower neighbours until it "
+             "meets a lake or a flat."},
     RAIN,
     OP_CELL,
 };

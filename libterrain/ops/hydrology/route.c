@@ -57,6 +57,16 @@ static void find_pits(op_call *call, field *pointers)
     op_drop(call, spare.buffer);
 }
 
+// A word for each vector, on a device that has vectors.
+static field vector_states(op_call *call, window area)
+{
+    if (!prefers_walking(call)) {
+        return field_constant(area, 0);
+    }
+    area.columns = divide_up(area.columns, op_device(call)->lanes);
+    return op_scratch(call, area);
+}
+
 static void merge_basins(op_call *call, field receivers, field basins, field heights, field filled)
 {
     window area = heights.window;
@@ -69,25 +79,31 @@ static void merge_basins(op_call *call, field receivers, field basins, field hei
     // These are needed only while the others are not.
     field spills = offers;
     field names = ancestors;
+    field states = vector_states(call, area);
     device_buffer *flag = op_buffer(call, sizeof(int32_t));
     op_clear(call, flag, 1, 0);
     const char *program = "hydrology/merge";
-    OP_LAUNCH(call, program, "start_merging", grid, arg_field(passes), arg_field(links));
+    OP_LAUNCH(call, program, "start_merging", grid, arg_field(states), arg_field(passes),
+              arg_field(links));
     // Each round at least halves the number of basins.
     for (int32_t round = 1, unfinished = 0; unfinished == round - 1 && op_is_live(call); round++) {
-        OP_LAUNCH(call, program, "offer_passes", grid, arg_field(offers), arg_field(passes),
-                  arg_field(basins), arg_field(heights));
-        OP_LAUNCH(call, program, "choose_links", grid, arg_field(links), arg_field(names),
-                  arg_field(offers), arg_field(passes), arg_field(basins), arg_field(heights));
-        OP_LAUNCH(call, program, "cross_passes", grid, arg_field(parents), arg_field(receivers),
-                  arg_field(links), arg_field(names), arg_field(offers), arg_field(basins));
-        OP_LAUNCH(call, program, "climb_parents", grid, arg_field(ancestors), arg_field(spills),
-                  arg_field(passes), arg_field(links), arg_field(parents), arg_field(basins));
-        OP_LAUNCH(call, program, "join_basins", grid, arg_field(basins), arg_field(filled),
-                  arg_buffer(flag), arg_field(ancestors), arg_field(spills), arg_int(round));
+        OP_LAUNCH(call, program, "offer_passes", grid, arg_field(states), arg_field(offers),
+                  arg_field(passes), arg_field(basins), arg_field(heights));
+        OP_LAUNCH(call, program, "choose_links", grid, arg_field(states), arg_field(links),
+                  arg_field(names), arg_field(offers), arg_field(passes), arg_field(basins),
+                  arg_field(heights));
+        OP_LAUNCH(call, program, "cross_passes", grid, arg_field(states), arg_field(parents),
+                  arg_field(receivers), arg_field(links), arg_field(names), arg_field(offers),
+                  arg_field(basins));
+        OP_LAUNCH(call, program, "climb_parents", grid, arg_field(states), arg_field(ancestors),
+                  arg_field(spills), arg_field(passes), arg_field(links), arg_field(parents),
+                  arg_field(basins));
+        OP_LAUNCH(call, program, "join_basins", grid, arg_field(states), arg_field(basins),
+                  arg_field(filled), arg_buffer(flag), arg_field(ancestors), arg_field(spills),
+                  arg_int(round));
         op_read(call, flag, 0, &unfinished, sizeof unfinished);
     }
-    DROP_FIELDS(call, offers, passes, links, parents, ancestors);
+    DROP_FIELDS(call, offers, passes, links, parents, ancestors, states);
     op_drop(call, flag);
 }
 
@@ -100,6 +116,7 @@ field drainage_route(op_call *call, field heights, drainage_options options)
               arg_field(receivers), arg_field(basins), arg_field(heights),
               arg_field(options.outlets), arg_nearness(area), arg_int(options.is_random),
               arg_uint(options.seed));
+    op_drop(call, options.drops_outlets ? options.outlets.buffer : NULL);
     find_pits(call, &basins);
     field filled = field_constant(area, 0);
     if (options.filled) {

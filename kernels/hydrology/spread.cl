@@ -1,0 +1,99 @@
+// Water that fans out over all lower neighbours. A cell sums what it gets once all its donors are
+// solved, and always in the same order, so the walking and the sweeping forms agree.
+#define SCALAR_PROGRAM
+#include "hydrology/lib/cells.cl"
+
+#define UNSOLVED (-1.0f)
+#define NOBODY (-1)
+
+INLINE float share_weight(float from, float to, float nearness)
+{
+    float slope = (from - to) * nearness;
+    return slope > 1e-9f ? slope : 0.0f;
+}
+
+// The part of a cell's water that goes with each unit of slope: 0 at outlets and on flats.
+kernel void find_shares(GRID, OUTPUT(shares), OUTPUT(water), FIELD(filled), INTEGERS(receivers),
+                        float4 nearness)
+{
+    EACH_CELL;
+    AROUND(h, filled);
+    float total = 0.0f;
+    EACH_NEIGHBOUR (k) {
+        total += share_weight(h[CENTRE], h[k], OF_LINK(nearness, k));
+    }
+    bool drains = CELL(receivers, column, row) != INDEX(receivers, column, row);
+    STORE(shares, drains && total > 0.0f ? 1.0f / total : 0.0f);
+    STORE(water, UNSOLVED);
+}
+
+// The water that comes to a cell. If a donor is still unsolved, so is the cell, and `*awaited`
+// names that donor by its place in a grid of `size`.
+INLINE float collect(FIELD(water), FIELD(shares), FIELD(filled), FIELD(rain), float4 nearness,
+                     int2 size, int column, int row, int *awaited)
+{
+    float sum = positive(LOAD(rain));
+    float height = LOAD(filled);
+    *awaited = NOBODY;
+    EACH_NEIGHBOUR (k) {
+        int x = column + EAST_OF(k);
+        int y = row + SOUTH_OF(k);
+        if ((uint)x < (uint)size.x && (uint)y < (uint)size.y) {
+            float part =
+                CELL(shares, x, y) * share_weight(CELL(filled, x, y), height, OF_LINK(nearness, k));
+            float theirs = CELL(water, x, y);
+            *awaited = ((part > 0.0f) & (theirs < 0.0f)) ? y * size.x + x : *awaited;
+            sum += part > 0.0f ? part * theirs : 0.0f;
+        }
+    }
+    return *awaited == NOBODY ? sum : UNSOLVED;
+}
+
+// Solves the cells whose donors are solved. Every item that writes `unfinished` writes the same
+// value.
+kernel void sweep_water(GRID, OUTPUT(swept), global int *unfinished, FIELD(water), FIELD(shares),
+                        FIELD(filled), FIELD(rain), float4 nearness, int sweep)
+{
+    EACH_CELL;
+    float sum = LOAD(water);
+    int awaited;
+    if (sum < 0.0f) {
+        sum = collect(PASS(water), PASS(shares), PASS(filled), PASS(rain), nearness,
+                      (int2)(COLUMNS, ROWS), column, row, &awaited);
+    }
+    STORE(swept, sum);
+    if (sum < 0.0f && sweep) {
+        *unfinished = sweep;
+    }
+}
+
+// Climbs from each cell through its unsolved donors, and solves them on the way back.
+kernel void walk_water(GRID, OUTPUT(water), INTEGERS(trail), FIELD(shares), FIELD(filled),
+                       FIELD(rain), float4 nearness, int2 size)
+{
+    EACH_TASK;
+    for (int start = 0; start < size.x * size.y; start++) {
+        trail[0] = start;
+        for (int top = CELL(water, start % size.x, start / size.x) < 0.0f ? 0 : -1; top >= 0;) {
+            int column = trail[top] % size.x;
+            int row = trail[top] / size.x;
+            int awaited;
+            STORE(water, collect(PASS(water), PASS(shares), PASS(filled), PASS(rain), nearness,
+                                 size, column, row, &awaited));
+            if (awaited == NOBODY) {
+                top--;
+            } else {
+                trail[++top] = awaited;
+            }
+        }
+    }
+}
+
+// Parts the water that has run on from what has come to rest.
+kernel void part_water(GRID, OUTPUT(passed), OUTPUT(water), FIELD(shares))
+{
+    EACH_CELL;
+    bool runs_on = LOAD(shares) > 0.0f;
+    STORE(passed, runs_on ? LOAD(water) : 0.0f);
+    STORE(water, runs_on ? 0.0f : LOAD(water));
+}

@@ -1,5 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-file(GLOB_RECURSE kernels CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*.cl")
+file(GLOB_RECURSE kernels CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kernels/*")
 file(GLOB operators CONFIGURE_DEPENDS ops/*/*.c)
 
 add_custom_command(
@@ -15,7 +15,7 @@ add_custom_command(
 
 pkg_check_modules(CORE REQUIRED IMPORTED_TARGET jansson libxxhash)
 add_library(terrain_objects OBJECT ${sources} kernel_sources.c op_registry.c)
-target_include_directories(terrain_objects PUBLIC . "${PROJECT_SOURCE_DIR}/include")
+target_include_directories(terrain_objects PUBLIC . .. "${PROJECT_SOURCE_DIR}/include")
 target_compile_definitions(terrain_objects PUBLIC TERRAIN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(terrain_objects PUBLIC PkgConfig::CORE Threads::Threads m)
 
@@ -41,6 +41,6 @@ add_library(terrain::terrain ALIAS terrain)
 # With the internal names visible, for the probe and the tests.
 add_library(terrain_internal STATIC $<TARGET_OBJECTS:terrain_objects>)
 target_link_libraries(terrain_internal PUBLIC ${dependencies})
-target_include_directories(terrain_internal PUBLIC . "${PROJECT_SOURCE_DIR}/include")
+target_include_directories(terrain_internal PUBLIC . .. "${PROJECT_SOURCE_DIR}/include")
 
 include("${PROJECT_SOURCE_DIR}/cmake/Package.cmake")

@@ -1,23 +1,8 @@
 #include "color/lib/color.cl"
+#include "color/lib/covers.h"
 #include "color/lib/gradient.cl"
 #include "lib/hash.cl"
 #include "lib/position.cl"
-
-enum {
-    DARK_FOREST,
-    LIGHT_FOREST,
-    GRASS,
-    DRY_GRASS,
-    SOIL,
-    DARK_ROCK,
-    LIGHT_ROCK,
-    DEPOSIT,
-    SNOW,
-    STREAM,
-    BEACH,
-    SHALLOWS,
-    DEEP
-};
 
 // How far a sample lies below its neighbours, as a gradient: positive in hollows. `heights` has a
 // margin of two samples.

@@ -2,55 +2,7 @@
 #include "lib/grid.cl"
 #include "lib/maths.cl"
 #include "lib/position.cl"
-
-// As in libterrain/ops/maths/formula.h.
-enum {
-    FORMULA_CONSTANT,
-    FORMULA_VARIABLE,
-    FORMULA_NEGATE,
-    FORMULA_NOT,
-    FORMULA_ABS,
-    FORMULA_SIGN,
-    FORMULA_FLOOR,
-    FORMULA_CEIL,
-    FORMULA_ROUND,
-    FORMULA_FRACT,
-    FORMULA_SQUARE,
-    FORMULA_SQRT,
-    FORMULA_EXP,
-    FORMULA_LOG,
-    FORMULA_SIN,
-    FORMULA_COS,
-    FORMULA_TAN,
-    FORMULA_ATAN,
-    FORMULA_RADIANS,
-    FORMULA_DEGREES,
-    FORMULA_ISNAN,
-    FORMULA_ADD,
-    FORMULA_SUBTRACT,
-    FORMULA_MULTIPLY,
-    FORMULA_DIVIDE,
-    FORMULA_MOD,
-    FORMULA_POW,
-    FORMULA_MIN,
-    FORMULA_MAX,
-    FORMULA_ATAN2,
-    FORMULA_HYPOT,
-    FORMULA_LESS,
-    FORMULA_AT_MOST,
-    FORMULA_GREATER,
-    FORMULA_AT_LEAST,
-    FORMULA_EQUAL,
-    FORMULA_UNEQUAL,
-    FORMULA_AND,
-    FORMULA_OR,
-    FORMULA_RANDOM,
-    FORMULA_IF,
-    FORMULA_CLAMP,
-    FORMULA_MIX,
-    FORMULA_SMOOTHSTEP,
-};
-#define FORMULA_STACK 32
+#include "maths/lib/formula_codes.h"
 
 #define LOG2_E 1.44269502f
 #define LOG2_E_REST 1.92596299e-8f

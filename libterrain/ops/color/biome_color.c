@@ -1,5 +1,6 @@
 // Ground cover as it looks from above: what grows, lies or shows through follows from how high,
 // steep, sunny and wet a place is.
+#include "kernels/color/lib/covers.h"
 #include "ops/color/light.h"
 #include "ops/launch.h"
 #include "ops/sampling.h"
@@ -27,24 +28,6 @@ static const op_setting settings[] = {
 
 static const op_port ports[] = {
     {"output", OP_COLORS, NULL, 0, 1, .help = "The ground's colour.", .interpolation = OP_LINEAR},
-};
-
-// In the kernel's order.
-enum {
-    DARK_FOREST,
-    LIGHT_FOREST,
-    GRASS,
-    DRY_GRASS,
-    SOIL,
-    DARK_ROCK,
-    LIGHT_ROCK,
-    DEPOSIT,
-    SNOW,
-    STREAM,
-    BEACH,
-    SHALLOWS,
-    DEEP,
-    COVER_COUNT
 };
 
 static const struct {

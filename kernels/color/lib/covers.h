@@ -1,0 +1,17 @@
+// The order of a biome's palette, for both the host and the kernel.
+enum {
+    DARK_FOREST,
+    LIGHT_FOREST,
+    GRASS,
+    DRY_GRASS,
+    SOIL,
+    DARK_ROCK,
+    LIGHT_ROCK,
+    DEPOSIT,
+    SNOW,
+    STREAM,
+    BEACH,
+    SHALLOWS,
+    DEEP,
+    COVER_COUNT
+};

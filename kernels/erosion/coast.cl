@@ -5,6 +5,8 @@
 // The slope off the shelf's edge, which doubles over STEEPENING metres so as to meet any floor.
 #define DROP_OFF 0.5f
 #define STEEPENING 120.0f
+// How many metres farther out the shore stays for each metre that a spur stands up.
+#define SPUR_HOLD 9.0f
 
 INLINE floatN squared_distance(floatN east, floatN south, int column, int row, float2 spacing)
 {
@@ -58,6 +60,14 @@ kernel void distance_inland(GRID, OUTPUT(inland), FIELD(east), FIELD(south), FIE
     floatN height = LOAD(ground);
     floatN away = sqrt(squared_distance(LOAD(east), LOAD(south), column, row, spacing));
     STORE(inland, (height > sea ? away : -away) + (height - height));
+}
+
+kernel void indent_shore(GRID, OUTPUT(indented), FIELD(inland), FIELD(even), FIELD(uneven),
+                         float most)
+{
+    EACH_VECTOR;
+    floatN shift = SPUR_HOLD * or_zero(LOAD(uneven) - LOAD(even)) / most;
+    STORE(indented, fma(shift / hypotN(shift, 1.0f), (floatN)most, LOAD(inland)));
 }
 
 kernel void shape_shore(GRID, OUTPUT(change), OUTPUT(beach), OUTPUT(cliff), FIELD(heights),

@@ -12,8 +12,8 @@
 #define CREEP 0.2f
 
 #define DUE(east, south)                                                                           \
-    fma(to_floatN(as_intN(NEAR(tally, east, south))), (floatN)part, NEAR(owed, east, south))
-#define RISE(east, south) (NEAR(ground, east, south) - LOAD(ground))
+    fma(to_floatN(as_intN(AT(tally, east, south))), (floatN)part, AT(owed, east, south))
+#define RISE(east, south) (AT(ground, east, south) - HERE(ground))
 #define SHARED_IN(east, south)                                                                     \
     (is_void(RISE(east, south)) ? (floatN)0.0f : 0.17f * (DUE(east, south) - own))
 
@@ -25,7 +25,7 @@ INLINE floatN spilled_in(floatN rise, floatN own, floatN other, float cell)
 }
 
 #define SPILLED_IN(east, south)                                                                    \
-    spilled_in(RISE(east, south), LOAD(change), NEAR(change, east, south), cell)
+    spilled_in(RISE(east, south), HERE(change), AT(change, east, south), cell)
 
 // Shares each tally with its neighbours, and carries over what is too much for one batch.
 kernel void apply_tallies(GRID, OUTPUT(next_ground), OUTPUT(next_change), OUTPUT(next_owed),
@@ -33,12 +33,16 @@ kernel void apply_tallies(GRID, OUTPUT(next_ground), OUTPUT(next_change), OUTPUT
                           FIELD(tally), FIELD(input), float cell, float part, int is_last)
 {
     EACH_VECTOR;
+    LOAD_PATCH(tally);
+    LOAD_PATCH(owed);
+    LOAD_PATCH(ground);
+    LOAD_PATCH(change);
     floatN own = DUE(0, 0);
     floatN due = own + FOUR_SIDES(SHARED_IN);
     floatN paid = is_last ? due
                           : clampN(due * (due < 0.0f ? (floatN)CUT_PAID : (floatN)FILL_PAID),
                                    -MOST_CUT * cell, MOST_FILL * cell);
-    floatN total = LOAD(change) + (paid + FOUR_SIDES(SPILLED_IN));
+    floatN total = HERE(change) + (paid + FOUR_SIDES(SPILLED_IN));
     STORE(next_change, total);
     STORE(next_ground, LOAD(input) + total);
     STORE(next_owed, due - paid);

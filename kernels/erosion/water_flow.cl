@@ -5,54 +5,85 @@
 #define GRAVITY 0.2f
 #define DEEPEST 1.0f
 #define FRICTION 0.02f
+// Steeper streams would break into roll waves, so they keep less of their momentum.
+#define ROLLING_SLOPE 0.008f
+// The most that water carries, over the slope of its bed.
+#define SOFTEST 10.0f
+#define BANK_SLOPE 0.6f
 #define FASTEST 0.35f
 #define DRY 1e-7f
 
-INLINE floatN bed_rise(GRID, FIELD(ground), FIELD(change), int column, int row, int east, int south,
-                       float per_metre)
-{
-    return fma(NEAR(ground, east, south) - LOAD(ground), (floatN)per_metre,
-               NEAR(change, east, south) - LOAD(change));
-}
-
 #define BED_RISE(east, south)                                                                      \
-    bed_rise(grid, PASS(ground), PASS(change), column, row, east, south, per_metre)
+    fma(AT(ground, east, south) - HERE(ground), (floatN)per_metre,                                 \
+        AT(change, east, south) - HERE(change))
 
-// The flow to a neighbour. `aside` is the flow across it, which adds to the friction.
-INLINE floatN pipe_flow(floatN flow, floatN aside, floatN bed, floatN own, floatN other)
+// The water over the edge to a neighbour whose bed is `bed` higher.
+INLINE floatN edge_depth(floatN bed, floatN own, floatN other)
 {
-    floatN depth = maxN(maxN(own, bed + other) - maxN(bed, 0.0f), DRY);
-    floatN pushed = fma(-GRAVITY * minN(depth, DEEPEST), bed + (other - own), flow);
-    floatN drag = 4.0f * FRICTION * hypotN(pushed, aside) / (depth * depth);
-    floatN slowed = 2.0f * pushed / (1.0f + sqrt(1.0f + drag));
-    return or_zero(clampN(slowed, -0.25f * other, 0.25f * own));
+    return maxN(maxN(own, bed + other) - maxN(bed, 0.0f), DRY);
 }
 
-// Sharing momentum with the neighbours keeps steep streams from breaking into roll waves.
+// The flow that balances `push` with its own inertia and with friction. `total` is the push in both
+// directions together.
+INLINE floatN pipe_flow(floatN push, floatN total, floatN inertia, floatN depth, floatN own,
+                        floatN other)
+{
+    floatN drag = 4.0f * FRICTION * total / (depth * depth);
+    floatN flow = 2.0f * push / (inertia + sqrt(fma(inertia, inertia, drag)));
+    return or_zero(clampN(flow, -0.25f * other, 0.25f * own));
+}
+
+// Sharing momentum with the neighbours calms sloshing.
 #define VISCOUS(flow)                                                                              \
-    fma((NEAR(flow, 1, 0) + NEAR(flow, -1, 0)) + (NEAR(flow, 0, 1) + NEAR(flow, 0, -1)),           \
-        (floatN)0.08f, 0.68f * LOAD(flow))
+    fma((AT(flow, 1, 0) + AT(flow, -1, 0)) + (AT(flow, 0, 1) + AT(flow, 0, -1)), (floatN)0.08f,    \
+        0.68f * HERE(flow))
 
 kernel void drive_pipes(GRID, OUTPUT(next_east), OUTPUT(next_south), FIELD(east), FIELD(south),
                         FIELD(ground), FIELD(change), FIELD(water), float per_metre)
 {
     EACH_VECTOR;
-    floatN own = LOAD(water), eastward = VISCOUS(east), southward = VISCOUS(south);
-    STORE(next_east, pipe_flow(eastward, southward, BED_RISE(1, 0), own, NEAR(water, 1, 0)));
-    STORE(next_south, pipe_flow(southward, eastward, BED_RISE(0, 1), own, NEAR(water, 0, 1)));
+    LOAD_PATCH(east);
+    LOAD_PATCH(south);
+    LOAD_PATCH(ground);
+    LOAD_PATCH(change);
+    LOAD_PATCH(water);
+    floatN own = HERE(water), to_east = AT(water, 1, 0), to_south = AT(water, 0, 1);
+    floatN east_bed = BED_RISE(1, 0), south_bed = BED_RISE(0, 1);
+    floatN east_depth = edge_depth(east_bed, own, to_east),
+           south_depth = edge_depth(south_bed, own, to_south);
+    floatN east_slope = or_zero(east_bed + (to_east - own)),
+           south_slope = or_zero(south_bed + (to_south - own));
+    floatN inertia = ROLLING_SLOPE / maxN(or_zero(hypotN(east_bed, south_bed)), ROLLING_SLOPE);
+    // With less than this, waves would outrun the step.
+    inertia =
+        maxN(inertia, minN(1.3f * maxN(or_zero(east_depth), or_zero(south_depth)) / DEEPEST, 1.0f));
+    floatN eastward =
+        or_zero(fma(-GRAVITY * minN(east_depth, DEEPEST), east_slope, inertia * VISCOUS(east)));
+    floatN southward =
+        or_zero(fma(-GRAVITY * minN(south_depth, DEEPEST), south_slope, inertia * VISCOUS(south)));
+    floatN total = hypotN(eastward, southward);
+    STORE(next_east, pipe_flow(eastward, total, inertia, east_depth, own, to_east));
+    STORE(next_south, pipe_flow(southward, total, inertia, south_depth, own, to_south));
 }
 
-#define MUDDINESS(east, south) (NEAR(load, east, south) / maxN(NEAR(water, east, south), DRY))
+#define MUDDINESS(east, south) (AT(load, east, south) / maxN(AT(water, east, south), DRY))
 #define CARRIED_IN(flow, east, south)                                                              \
     ((flow) * ((flow) > 0.0f ? MUDDINESS(east, south) : muddiness))
 
-// What the flood has cut or built slumps a little, which keeps channels wider than a cell.
-#define SLUMP(east, south) (NEAR(change, east, south) - LOAD(change))
+// What the flood has cut or built slumps a little, which keeps channels wider than a cell. Banks
+// that it has made steeper than BANK_SLOPE cave in.
+INLINE floatN slumped_in(floatN made, floatN rise)
+{
+    floatN undercut = or_zero(rise - clampN(rise, -BANK_SLOPE, BANK_SLOPE));
+    return fma(made, (floatN)0.004f, 0.1f * clampN(undercut, minN(made, 0.0f), maxN(made, 0.0f)));
+}
+
+#define SLUMP(east, south) slumped_in(AT(change, east, south) - HERE(change), BED_RISE(east, south))
 
 // Strong currents roll gravel down the bed. Without it, channels would break into steps.
 #define ROLLED_IN(flow, east, south)                                                               \
     or_zero(minN(1.5f * absN(flow), 0.1f) * BED_RISE(east, south) *                                \
-            minN(minN(LOAD(strength), NEAR(strength, east, south)), 1.0f))
+            minN(minN(HERE(strength), AT(strength, east, south)), 1.0f))
 
 // Water leaves at the border and in voids. The load of such a cell counts all that left by it.
 INLINE intN is_drain(GRID, FIELD(ground), int column, int row)
@@ -67,25 +98,35 @@ kernel void move_water(GRID, OUTPUT(next_change), OUTPUT(next_water), OUTPUT(nex
                        FIELD(south), FIELD(rain), FIELD(strength), float per_metre, float rain_rate)
 {
     EACH_VECTOR;
+    LOAD_PATCH(ground);
+    LOAD_PATCH(change);
+    LOAD_PATCH(water);
+    LOAD_PATCH(load);
+    LOAD_PATCH(strength);
     floatN from_west = NEAR(east, -1, 0), from_east = -LOAD(east);
     floatN from_north = NEAR(south, 0, -1), from_south = -LOAD(south);
     intN drains = is_drain(grid, PASS(ground), column, row);
     floatN muddiness = drains ? (floatN)0.0f : MUDDINESS(0, 0);
-    floatN depth = LOAD(water) + ((from_west + from_east) + (from_north + from_south));
-    floatN carried = LOAD(load) + ((CARRIED_IN(from_west, -1, 0) + CARRIED_IN(from_east, 1, 0)) +
+    floatN depth = HERE(water) + ((from_west + from_east) + (from_north + from_south));
+    floatN carried = HERE(load) + ((CARRIED_IN(from_west, -1, 0) + CARRIED_IN(from_east, 1, 0)) +
                                    (CARRIED_IN(from_north, 0, -1) + CARRIED_IN(from_south, 0, 1)));
     // The work that the water does in falling to its neighbours.
     floatN power = (or_zero(minN(from_west, 0.0f) * BED_RISE(-1, 0)) +
                     or_zero(minN(from_east, 0.0f) * BED_RISE(1, 0))) +
                    (or_zero(minN(from_north, 0.0f) * BED_RISE(0, -1)) +
                     or_zero(minN(from_south, 0.0f) * BED_RISE(0, 1)));
-    floatN capacity = clampN(150.0f * power * or_zero(LOAD(strength)), 0.0f, 0.4f);
+    floatN outflow = -((minN(from_west, 0.0f) + minN(from_east, 0.0f)) +
+                       (minN(from_north, 0.0f) + minN(from_south, 0.0f)));
+    // A bed that gave way as fast as the water runs would break into steps.
+    floatN yielding = 150.0f * clampN(or_zero(HERE(strength)), 0.0f, 4.0f);
+    floatN capacity =
+        clampN(power * yielding / fma(outflow, yielding / SOFTEST, (floatN)1.0f), 0.0f, 0.4f);
     floatN taken = drains ? (floatN)0.0f : 0.03f * (capacity - carried);
-    floatN slumped = 0.004f * FOUR_SIDES(SLUMP);
+    floatN slumped = FOUR_SIDES(SLUMP);
     floatN rolled = (ROLLED_IN(from_west, -1, 0) + ROLLED_IN(from_east, 1, 0)) +
                     (ROLLED_IN(from_north, 0, -1) + ROLLED_IN(from_south, 0, 1));
     depth = fma(or_zero(maxN(LOAD(rain), 0.0f)), (floatN)rain_rate, maxN(depth, 0.0f));
-    STORE(next_change, LOAD(change) + (slumped + rolled) - taken);
+    STORE(next_change, HERE(change) + (slumped + rolled) - taken);
     STORE(next_water, drains ? (floatN)0.0f : depth);
     STORE(next_load, maxN(carried + taken, 0.0f));
 }
@@ -98,16 +139,20 @@ kernel void end_flood(GRID, OUTPUT(rise), OUTPUT(lost), OUTPUT(depth), OUTPUT(sp
 {
     EACH_VECTOR;
     intN drains = is_drain(grid, PASS(ground), column, row);
-    floatN left = is_void(LOAD(ground)) ? LOAD(change) + LOAD(load)
-                  : drains              ? LOAD(load)
-                                        : (floatN)0.0f;
+    // The border follows the cells inside it, or it would stand as a wall. The difference has left.
+    intN inner = INDEX(change, max(min(column + LANE_INDEX, COLUMNS - 2), min(1, COLUMNS - 1)),
+                       max(min(row, ROWS - 2), min(1, ROWS - 1)));
+    floatN held = LOAD(change) + LOAD(load);
+    floatN stays = is_void(LOAD(ground)) ? (floatN)0.0f
+                   : drains              ? minN(gather(change, inner) + gather(load, inner), held)
+                                         : held;
     floatN x = 0.5f * (LOAD(east) + NEAR(east, -1, 0));
     floatN y = -0.5f * (LOAD(south) + NEAR(south, 0, -1));
     floatN flow = hypotN(x, y);
     floatN scale =
         drains ? (floatN)0.0f : metres_a_second / maxN(maxN(LOAD(water), DRY), flow / FASTEST);
-    STORE(rise, (LOAD(change) + LOAD(load) - left) * cell);
-    STORE(lost, left * cell);
+    STORE(rise, stays * cell);
+    STORE(lost, (held - stays) * cell);
     STORE(depth, LOAD(water) * cell);
     STORE(speed, flow * scale);
     STORE(eastward, x * scale);

@@ -25,7 +25,7 @@
     mixN(mixN(LOAD(name), load(name, back.x, 0), part.x),                                          \
          mixN(load(name, 0, back.y), load(name, back.x, back.y), part.x), part.y)
 
-#define FLYING(east, south) AROUND(flying, east, south)
+#define FLYING(east, south) AT(flying, east, south)
 
 // `lee` is the depth of still air over the sand.
 kernel void blow_sand(GRID, OUTPUT(blown), OUTPUT(next_flying), OUTPUT(next_lee), FIELD(sand),
@@ -33,6 +33,7 @@ kernel void blow_sand(GRID, OUTPUT(blown), OUTPUT(next_flying), OUTPUT(next_lee)
                       FIELD(plenty))
 {
     EACH_VECTOR;
+    patch flying_patch = patch_around(grid, PASS(flying), column, row, true);
     int2 back = (int2)(downwind.x > 0.0f ? -1 : 1, downwind.y > 0.0f ? -1 : 1);
     float2 part = fabs(downwind);
     floatN depth = LOAD(sand);
@@ -62,19 +63,20 @@ INLINE floatN sand_from(floatN rise, floatN aside, float2 wind, floatN own, floa
 }
 
 // Both cells of an edge find the same slope along it: to the south or to the east.
-#define ALONG(east, south, x, y)                                                                   \
-    (AROUND(sand, east + x, south + y) - AROUND(sand, east - x, south - y))
+#define ALONG(east, south, x, y) (AT(sand, east + x, south + y) - AT(sand, east - x, south - y))
 #define SAND_FROM(east, south)                                                                     \
-    sand_from(fma(or_zero(NEAR(ground, east, south) - LOAD(ground)), (floatN)per_metre,            \
-                  AROUND(sand, east, south) - LOAD(sand)),                                         \
+    sand_from(fma(or_zero(AT(ground, east, south) - HERE(ground)), (floatN)per_metre,              \
+                  AT(sand, east, south) - HERE(sand)),                                             \
               0.25f * (ALONG(0, 0, !(east), !(south)) + ALONG(east, south, !(east), !(south))),    \
               (east) ? (float2)((east)*downwind.x, downwind.y)                                     \
                      : (float2)((south)*downwind.y, downwind.x),                                   \
-              LOAD(sand), AROUND(sand, east, south), creep)
+              HERE(sand), AT(sand, east, south), creep)
 
 kernel void slide_sand(GRID, OUTPUT(next), FIELD(sand), FIELD(ground), float per_metre,
                        float2 downwind, float creep)
 {
     EACH_VECTOR;
-    STORE(next, maxN(LOAD(sand) + FOUR_SIDES(SAND_FROM), 0.0f));
+    patch sand_patch = patch_around(grid, PASS(sand), column, row, true);
+    LOAD_PATCH(ground);
+    STORE(next, maxN(HERE(sand) + FOUR_SIDES(SAND_FROM), 0.0f));
 }

@@ -36,6 +36,43 @@ INLINE floatN load_far(GRID, FIELD(samples), int column, int row)
 #define NEAR(name, east, south)                                                                    \
     load_beside(grid, PASS(name), column, ROW_WITHIN(south), east, (int2)(0, COLUMNS - 1))
 #define FAR(name, east, south) load_far(grid, PASS(name), column + (east), ROW_WITHIN(south))
+
+typedef struct {
+    floatN at[3][3];
+} patch;
+
+// A cell and its eight neighbours, for kernels that read them many times over. Past an edge the
+// field continues that edge, or `wraps` round.
+INLINE patch patch_around(GRID, FIELD(samples), int column, int row, bool wraps)
+{
+    int rows[3] = {row > 0 ? row - 1
+                   : wraps ? ROWS - 1
+                           : row,
+                   row,
+                   row + 1 < ROWS ? row + 1
+                   : wraps        ? 0
+                                  : row};
+    int2 beyond = wraps ? (int2)(COLUMNS - 1, 0) : (int2)(0, COLUMNS - 1);
+    patch found;
+    if (column > 0 && column + LANES < COLUMNS) {
+#pragma unroll
+        for (int i = 0; i < 9; i++) {
+            found.at[i / 3][i % 3] = load_samples(&CELL(samples, column + i % 3 - 1, rows[i / 3]));
+        }
+        return found;
+    }
+#pragma unroll
+    for (int i = 0; i < 9; i++) {
+        found.at[i / 3][i % 3] =
+            load_beside(grid, PASS(samples), column, rows[i / 3], i % 3 - 1, beyond);
+    }
+    return found;
+}
+
+#define LOAD_PATCH(name) patch name##_patch = patch_around(grid, PASS(name), column, row, false)
+#define AT(name, east, south) name##_patch.at[(south) + 1][(east) + 1]
+#define HERE(name) AT(name, 0, 0)
+
 // The sum of term(east, south) over the four neighbours.
 #define FOUR_SIDES(term) ((term(1, 0) + term(-1, 0)) + (term(0, 1) + term(0, -1)))
 

@@ -18,7 +18,7 @@ static const op_setting settings[] = {
     {"headland", OP_NUMBER, "m", 1, 1e9, 120,
      .help = "Ground this high gives way half as far, which leaves headlands between coves."},
     {"smoothing", OP_NUMBER, "m", 0, 1e5, 160,
-     .help = "Waves even out the shoreline's bends and ponds up to about this size."},
+     .help = "Waves even out the old shoreline up to this size, and cut coves about as large."},
     {"beach_width", OP_FIELD, "m", 0, 1e5, 60, .help = "From the water to the foot of the cliff."},
     {"beach_height", OP_NUMBER, "m", 0, 1000, 3, .help = "Of the top of the beach, above the sea."},
     {"cliff_angle", OP_NUMBER, "degrees", 5, 89, 60, .help = "How steep the cliffs stand."},
@@ -63,6 +63,24 @@ static field distance_inland(op_call *call, field ground)
     return next_east;
 }
 
+// Metres inland of the evened-out shoreline. Spurs count as farther inland and hollows as nearer,
+// so that the new shore has capes and coves of its own.
+static field shore_distance(op_call *call, field ground)
+{
+    window area = call->domain.window;
+    double smoothing = op_number(call, "smoothing");
+    if (smoothing == 0) {
+        return distance_inland(call, op_clone(call, ground));
+    }
+    field even = op_clone(call, smoothed_input(call, "input", area, smoothing));
+    field inland = distance_inland(call, even), indented = op_scratch(call, area);
+    OP_LAUNCH(call, "erosion/coast", "indent_shore", each_vector(area), arg_field(indented),
+              arg_field(inland), arg_field(even),
+              arg_field(smoothed_input(call, "input", area, smoothing / 3)),
+              arg_float(0.4 * smoothing));
+    return indented;
+}
+
 // The inputs are asked for once, since the shore is shaped many times over.
 typedef struct {
     field ground, retreat, beach_width, mask, inland;
@@ -101,11 +119,7 @@ static double surplus(op_call *call, const shore *inputs, double built, field ch
 static void coast_solve(op_call *call)
 {
     shore inputs = read_shore(call);
-    double smoothing = op_number(call, "smoothing");
-    field ground =
-        op_clone(call, smoothing > 0 ? smoothed_input(call, "input", call->domain.window, smoothing)
-                                     : inputs.ground);
-    inputs.inland = distance_inland(call, ground);
+    inputs.inland = shore_distance(call, inputs.ground);
     field change = op_scratch(call, call->domain.window);
     double built = 1;
     if (surplus(call, &inputs, built, change) < 0) {
@@ -139,7 +153,7 @@ const op op_coast = {
     OP_SETTINGS(settings),
     OP_PORTS(ports),
     .solve = coast_solve,
-    .solve_bytes = 24,
+    .solve_bytes = 44,
     .solve_work = 180,
     .run = coast_run,
     .sample = "{\"nodes\": {\"hills\": {\"op\": \"noise\", \"wavelength\": 3000, "

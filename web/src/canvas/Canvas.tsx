@@ -9,9 +9,10 @@ import {
   type OnNodesChange,
 } from '@xyflow/react';
 import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type MouseEvent } from 'react';
+import { clamp } from '../controls/numbers';
 import { openSubgraph } from '../files/transfer';
 import { canConnect, feed, insertOnWire, moveNode, rewire } from '../graph/edits';
-import { NODE_WIDTH } from '../graph/layout';
+import { NODE_WIDTH, nodeHeight } from '../graph/layout';
 import { upstream, wiresOf } from '../graph/links';
 import type { Vec2 } from '../graph/types';
 import { edit, select, useEditor } from '../state/editor';
@@ -21,6 +22,8 @@ import { NodeCard } from './NodeCard';
 
 const NODE_TYPES = { card: NodeCard };
 const FAR_ZOOM = 0.6;
+const MARGIN = 20;
+const TOOLS_HEIGHT = 46;
 export const FIT = { maxZoom: 1, padding: { x: '30px', top: '46px', bottom: '10px' } } as const;
 
 function endsOf({ source, sourceHandle, target, targetHandle }: Connection | Edge) {
@@ -121,23 +124,24 @@ function useElements() {
   return { cards, edges: marked, onNodesChange, onEdgesChange };
 }
 
-/** Pans to a newly added node that lies out of sight. */
+/** Pans just far enough to show a newly added node. */
 function useRevealAdded(frame: React.RefObject<HTMLElement | null>): void {
   const flow = useReactFlow();
   useEffect(
     () =>
-      useEditor.subscribe(({ body, selection }, before) => {
+      useEditor.subscribe(({ body, selection, describe }, before) => {
         const name = selection.find((name) => !Object.hasOwn(before.body.nodes ?? {}, name));
         const position = name && body.nodes![name].ui?.position;
         if (position && frame.current) {
           const box = frame.current.getBoundingClientRect();
           const { x, y } = flow.flowToScreenPosition({ x: position[0], y: position[1] });
-          const side = NODE_WIDTH * flow.getZoom();
-          if (x < box.left || y < box.top + 30 || x + side > box.right || y + side > box.bottom) {
-            void flow.setCenter(position[0] + NODE_WIDTH / 2, position[1] + 60, {
-              zoom: flow.getZoom(),
-              duration: 200,
-            });
+          const view = flow.getViewport();
+          const width = NODE_WIDTH * view.zoom;
+          const height = nodeHeight(describe(body.nodes![name])) * view.zoom;
+          const dx = clamp(x, box.left + MARGIN, box.right - MARGIN - width) - x;
+          const dy = clamp(y, box.top + TOOLS_HEIGHT, box.bottom - MARGIN - height) - y;
+          if (dx || dy) {
+            void flow.setViewport({ ...view, x: view.x + dx, y: view.y + dy }, { duration: 200 });
           }
         }
       }),

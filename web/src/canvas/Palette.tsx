@@ -14,6 +14,7 @@ import { Thumbnail } from '../live/Thumbnail';
 import { placeOperator, typeTakenBy } from '../state/actions';
 import { edit, useEditor, type EditorState } from '../state/editor';
 import { useWorkspace, type Placement } from '../state/workspace';
+import { seaSettingFor } from '../view/sea';
 import { sampleSource, searchOperators } from './search';
 
 function close(): void {
@@ -112,6 +113,7 @@ export function Palette({ placement }: { placement: Placement }) {
     placeOperator(
       operator,
       at || from || to ? placement : afterSelection(useEditor.getState(), operator),
+      seaSettingFor(operator),
     );
   };
   const onKeyDown = (event: KeyboardEvent) => {

@@ -5,7 +5,7 @@ import type { Picture } from '../live/preview';
 import type { Projection } from './Handles';
 import { paintRelief, toCanvas } from './paint';
 import { traceContours, type Raster } from './raster';
-import { useSea } from './useSea';
+import { useSea } from './sea';
 
 const ABOUT_LEVELS = 7;
 const MOST_TRACED = 400;

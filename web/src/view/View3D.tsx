@@ -5,7 +5,7 @@ import { usePreview } from '../live/preview';
 import { usePreferences } from '../state/workspace';
 import { ScaleBar } from './ScaleBar';
 import { TerrainScene } from './scene';
-import { useSea } from './useSea';
+import { useSea } from './sea';
 
 export function View3D() {
   const canvas = useRef<HTMLCanvasElement>(null);

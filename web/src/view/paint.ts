@@ -28,8 +28,8 @@ const LAND = ramp(
 const GREY: Rgb = [150, 150, 150];
 const SEA = ramp([84, 156, 176], [44, 104, 142], [26, 62, 100]);
 const HEAT = ramp([24, 20, 48], [98, 36, 122], [204, 68, 88], [248, 150, 52], [252, 240, 170]);
-const INSIDE = ramp([252, 204, 130], [214, 112, 44]);
-const OUTSIDE = ramp([120, 176, 214], [26, 48, 86]);
+const POSITIVE = ramp([236, 204, 150], [206, 96, 36]);
+const NEGATIVE = ramp([140, 186, 216], [36, 72, 140]);
 
 function pick(colors: Rgb[], share: number): Rgb {
   return colors[Math.max(0, Math.min(255, Math.round(share * 255)))];
@@ -94,7 +94,9 @@ export function falseColors(raster: Raster) {
     return {
       shareOf: linear,
       colorAt: (share: number) =>
-        share < zero ? pick(INSIDE, 1 - share / zero) : pick(OUTSIDE, (share - zero) / (1 - zero)),
+        share < zero
+          ? pick(NEGATIVE, 1 - share / zero)
+          : pick(POSITIVE, (share - zero) / (1 - zero)),
       opacityAt: () => 215,
     };
   }

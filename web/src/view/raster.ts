@@ -64,8 +64,8 @@ export function histogram(
   return counts;
 }
 
-/** The share of the border's samples that lie below a level. */
-export function borderBelow({ values, columns, rows }: Raster, level: number): number {
+/** Whether nearly all of the border lies below a level, as an island's does. */
+export function liesInSea({ values, columns, rows }: Raster, level: number): boolean {
   let below = 0;
   for (let column = 0; column < columns; column++) {
     below += Number(values[column] < level) + Number(values[(rows - 1) * columns + column] < level);
@@ -74,7 +74,7 @@ export function borderBelow({ values, columns, rows }: Raster, level: number): n
     below +=
       Number(values[row * columns] < level) + Number(values[(row + 1) * columns - 1] < level);
   }
-  return below / (2 * (columns + rows));
+  return below / (2 * (columns + rows)) > 0.9;
 }
 
 /** Calls `segment` for each piece of each contour, in samples from the north-west one. */

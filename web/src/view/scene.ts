@@ -1,7 +1,7 @@
 /** The 3D picture. It is drawn only when something changes. */
 import * as THREE from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
-import { borderBelow, type Extent, type Raster } from './raster';
+import { liesInSea, type Extent, type Raster } from './raster';
 import common from './shaders/common.glsl?raw';
 import landFragment from './shaders/land.frag?raw';
 import landVertex from './shaders/land.vert?raw';
@@ -144,7 +144,7 @@ export class TerrainScene {
       this.water.material.visible = wet && !drained;
       const surface = wet ? (sea - raster.min) / this.metres : -1;
       uniforms.sea.value = drained ? -1 : surface;
-      uniforms.ocean.value = Number(borderBelow(raster, sea) > 0.9);
+      uniforms.ocean.value = Number(liesInSea(raster, sea));
       uniforms.clarity.value = wet ? Math.min(surface * 0.25, 0.006) : 1;
       uniforms.relief.value = raster.max - Math.max(sea, Math.min(raster.min, 0));
       // Orbit the terrain's surface, however deep the sea or tall the relief.

@@ -54,9 +54,9 @@ test('an eroded island with a path is built, undone, saved, reloaded and exporte
   await enter(page, 'Resolution x', '128');
   await page.keyboard.press('a');
   await choose(page, 'island');
+  await pictureOf(page);
   await page.keyboard.press('a');
   await choose(page, 'erode');
-  await enter(page, 'Sea level', '0');
   await pictureOf(page);
 
   await button(page, 'Draw a path').click();
@@ -77,7 +77,7 @@ test('an eroded island with a path is built, undone, saved, reloaded and exporte
     [1, 1],
   ]);
   expect(drawn).toMatchObject({
-    nodes: { erode: { input: '@island' } },
+    nodes: { erode: { input: '@island', sea_level: 0 } },
     outputs: { height: '@erode' },
   });
 

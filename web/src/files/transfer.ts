@@ -162,10 +162,13 @@ async function openFiles(files: File[]): Promise<void> {
   }
 }
 
-/** Dropped files that the open graph names go to it, which also brings in a newer version. */
+/** Dropped files that the open graph names go to it, unless they come with another graph. */
 export async function takeFiles(files: File[]): Promise<void> {
   const { graph, attachments: before, draft } = useEditor.getState();
   const { attachments, rest } = await gather(graph, before, files);
+  if (rest.some(isGraph)) {
+    return openFiles(files);
+  }
   if (rest.length < files.length && draft === useEditor.getState().draft) {
     attach(attachments);
   }

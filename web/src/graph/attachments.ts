@@ -13,6 +13,7 @@ export type Attachments = Record<string, Body | string>;
 function isFileName(key: string, value: unknown): value is string {
   return (
     typeof value === 'string' &&
+    key !== 'formula' &&
     (key === 'file' || /\.[a-z]\w*$/i.test(value)) &&
     !(['@', '$', '='] as const).some((sigil) => hasSigil(value, sigil))
   );

@@ -21,6 +21,7 @@ import { startShape, Tools } from './Tools';
 
 /** Relative to the whole world in view, so that it outlives a change of the world's size. */
 const HOME = { zoom: 1, pan: [0, 0] as Vec2 };
+const TOOLS_WIDTH = 46;
 const EMPTY_WORLD: Extent = { center: [0, 0], size: [4096, 4096], resolution: [1, 1] };
 
 function project(
@@ -29,7 +30,8 @@ function project(
   { zoom, pan }: typeof HOME,
 ): Projection {
   const metresPerPixel =
-    Math.max(size[0] / Math.max(1, width - 24), size[1] / Math.max(1, height - 24)) / zoom;
+    Math.max(size[0] / Math.max(1, width - 2 * TOOLS_WIDTH), size[1] / Math.max(1, height - 24)) /
+    zoom;
   const [left, top] = [width / 2 + pan[0], height / 2 + pan[1]];
   const grain = roundStep(metresPerPixel);
   const round = (metres: number) => significant(Math.round(metres / grain) * grain, 12);

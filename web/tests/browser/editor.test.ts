@@ -345,6 +345,16 @@ test('a dropped DEM becomes the world, and the map reads its heights', async () 
   await expect.poll(height).toEqual(['22.25 m']);
   writeFileSync(join(folder, 'site.asc'), grid);
   await expectExportEqualsTerrainc(page);
+
+  await page.goBack();
+  const [chooser] = await Promise.all([
+    page.waitForEvent('filechooser'),
+    button(page, 'Open a file').click(),
+  ]);
+  await chooser.setFiles([join(folder, 'site.asc'), join(folder, 'saved.json')]);
+  await pictureOf(page);
+  expect(await heights(page)).toBe('1133 m');
+  expect(await page.locator('.card').count()).toBe(1);
 });
 
 test('it asks for the token, and keeps working while the daemon is away', async () => {

@@ -16,5 +16,5 @@ void main() {
   vec3 mirrored = reflect(view, vec3(0.0, 1.0, 0.0));
   vec3 color = mix(body, sky(mirrored), 0.01 + 0.6 * pow(1.0 - abs(view.y), 5.0));
   color += sunlight() * sunShare * 0.08 * pow(max(dot(mirrored, sun), 0.0), 60.0);
-  gl_FragColor = display(hazed(color, distance(point, cameraPosition)), 1.0 - 0.8 * exp(-3.5 * depth));
+  gl_FragColor = display(hazed(color, distance(point, cameraPosition)), (1.0 - 0.8 * exp(-3.5 * depth)) * smoothstep(0.0, 0.04, depth));
 }

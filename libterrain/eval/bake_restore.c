@@ -1,6 +1,8 @@
 // Fills a solution from baked data, whose parts bake_attach() has checked.
 #include "eval/bake_state.h"
+#include "io/shapes.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static void *allocate(op_call *call, int64_t bytes)
@@ -38,10 +40,28 @@ static void restore_field(op_call *call, baked_part part)
     }
 }
 
+static bool check_shapes(op_call *call, shapes restored)
+{
+    size_t next = 0;
+    bool ok = true;
+    for (size_t i = 0; ok && i < restored.part_count; i++) {
+        shape_part run = restored.parts[i];
+        ok = run.first == next && run.count > 0 && run.kind <= SHAPE_HOLE;
+        next += run.count;
+    }
+    for (size_t i = 0; ok && i < restored.vertex_count; i++) {
+        ok = isfinite(restored.vertices[i].x) && isfinite(restored.vertices[i].y);
+    }
+    return (ok && next == restored.vertex_count) ||
+           node_fail(call->node, NULL, op_error(call), TERRAIN_BAD_INPUT,
+                     "its baked shapes are damaged; bake again");
+}
+
 static void restore_bytes(op_call *call, baked_part part)
 {
     void *bytes = allocate(call, part.bytes);
-    if (!read_bytes(call, part.offset, bytes, part.bytes)) {
+    if (!read_bytes(call, part.offset, bytes, part.bytes) ||
+        (part.type == PART_SHAPES && !check_shapes(call, shapes_view(bytes, (size_t)part.bytes)))) {
         free(bytes);
     } else if (part.type == PART_SHAPES) {
         op_keep_data(call, part.slot, bytes, (size_t)part.bytes);

@@ -53,9 +53,22 @@ static void equalize_solve(op_call *call)
     op_keep_buffer(call, SLOT_SHARES, op_upload(call, shares, sizeof shares));
 }
 
+// Baked data may hold anything.
+static bool is_sound(const solution *fitted)
+{
+    const device_buffer *extremes = fitted->buffers[SLOT_EXTREMES],
+                        *shares = fitted->buffers[SLOT_SHARES];
+    return extremes && device_buffer_bytes(extremes) >= 2 * sizeof(float) &&
+           (!shares || device_buffer_bytes(shares) >= (BINS + 1) * sizeof(float));
+}
+
 static void rescale_run(op_call *call)
 {
     const solution *fitted = op_solution(call);
+    if (op_is_live(call) && !is_sound(fitted)) {
+        node_fail(call->node, NULL, op_error(call), TERRAIN_BAD_INPUT,
+                  "its baked statistics are damaged; bake again");
+    }
     OP_LAUNCH(call, "maths/statistics", "rescale", weighing(each_vector(call->domain.window), 2),
               arg_field(op_output(call, "output")), arg_setting(call, "input"),
               arg_setting(call, "to"), arg_buffer(fitted->buffers[SLOT_EXTREMES]),

@@ -7,7 +7,7 @@ find_program(OCLGRIND oclgrind)
 if(OCLGRIND AND NOT TERRAIN_SANITIZE)
   file(GLOB operators CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/pins" pins/*.txt)
   list(TRANSFORM operators REPLACE "\\.txt$" "")
-  # Simulations and drainage are too slow in the simulator.
+  # These cases are too large for the simulator; test_simulator.py has smaller ones.
   list(REMOVE_ITEM operators erode amplify droplets water_flow wind glacier coast rainfall snow
        fill flow lakes rivers sea watersheds wetness)
   add_test(NAME ops_oclgrind

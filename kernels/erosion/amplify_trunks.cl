@@ -5,6 +5,8 @@
 // Streams of 2^this many cells start to cut a valley, and reach their beds.
 #define BROOK 3.0f
 #define RIVER 7.5f
+// The most that rock lies under a bed, as a share of the ground's height above it.
+#define BURIED 0.35f
 
 // Streams of more cells than this breach, and in each cell fall this part of the way to their beds.
 #define LEAST_BREACHING 6.0f
@@ -72,7 +74,7 @@ kernel void sink_rivers(GRID, OUTPUT(valleys), OUTPUT(sides), FIELD(ground), FIE
     EACH_VECTOR;
     floatN relief = LOAD(ground) - LOAD(beds);
     floatN size = log2N(LOAD(water));
-    floatN buried = 0.35f * unit(LOAD(deposition)) * unit(0.5f * (size - RIVER));
+    floatN buried = BURIED * unit(LOAD(deposition)) * unit(0.5f * (size - RIVER));
     // Ridges stand a little above the input, since finer levels wear them down.
     floatN left = 1.25f * unit((RIVER - size) * (1.0f / (RIVER - BROOK)));
     STORE(valleys, fma(relief, left - buried, LOAD(beds)));
@@ -97,12 +99,13 @@ kernel void breach_step(GRID, OUTPUT(breached), FIELD(valleys), FIELD(ways), FIE
     STORE(breached, lowest);
 }
 
-// Ground is cut down to the valleys' sides.
-kernel void cut_valleys(GRID, OUTPUT(cut), FIELD(heights), FIELD(valleys), FIELD(strength),
-                        float sea)
+// A valley's sides stop where the ground is level with its own bed, or they would sink a plain.
+kernel void cut_valleys(GRID, OUTPUT(cut), FIELD(ground), FIELD(valleys), FIELD(beds),
+                        FIELD(strength), float sea)
 {
     EACH_VECTOR;
     floatN amount = unit(LOAD(strength));
-    floatN change = amount * amount * (LOAD(valleys) - LOAD(heights));
-    STORE(cut, keep_dry(LOAD(heights) + change, LOAD(heights), sea));
+    floatN deepest = (1.0f + BURIED) * (LOAD(beds) - LOAD(ground));
+    floatN change = amount * amount * maxN(LOAD(valleys) - LOAD(ground), deepest);
+    STORE(cut, keep_dry(LOAD(ground) + change, LOAD(ground), sea));
 }

@@ -36,7 +36,11 @@ static bool evaluate(terrain_context *context, const terrain_graph *graph, terra
         {sizeof *targets, vertices, .sample_stride = CHANNELS * sizeof(float)},
         {sizeof *targets, vertices + 1, .normals = true, .sample_stride = CHANNELS * sizeof(float)},
     };
-    return terrain_evaluate(context, graph, &request, targets, COUNT_OF(targets), NULL);
+    terrain_error *error = NULL;
+    bool ok = terrain_evaluate(context, graph, &request, targets, COUNT_OF(targets), &error);
+    fputs(terrain_error_message(error), stderr);
+    terrain_error_free(error);
+    return ok;
 }
 
 static terrain_window chunk_window(int64_t chunk)

@@ -134,6 +134,12 @@ def test_a_slope_far_out_is_as_rough_as_near_and_never_repeats():
         assert abs(np.corrcoef(far[:, shift:].ravel(), far[:, :-shift].ravel())[0, 1]) < 0.25
 
 
+def test_a_plain_below_a_cliff_stays_level():
+    heights = amplified(nodes={"hills": formula("400 * smoothstep(2000, 2010, x + 0.3 * y)")})
+    x, y = positions(SIZE, SIDE)
+    assert np.abs(np.diff(heights, append=0)[x + 0.3 * y < 1200]).max() < 1
+
+
 def test_a_void_leaves_no_pillar_or_moat(worn):
     nodes = {"holed": {**formula("a + 1e30 * (1e30 * max(0, 200 - sqrt(x * x + y * y)))"), "a": "@hills"},
              "voided": {**formula("a + (a - a)"), "a": "@holed"}}

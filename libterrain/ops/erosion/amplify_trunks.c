@@ -11,7 +11,9 @@ _Static_assert(SEEKING + 1 + GATHERING + BREACHING + WIDENING + SMOOTHING == TRU
                "one cell a step");
 
 static const double LEAST_SLOPE = 1e-4;
-// A valley floor's greatest slope, as a share of that of its sides.
+// As shares of the slope of a valley's sides: that of their first cell, without which the valley
+// would be so narrow that wear dams it, and the greatest of its floor.
+static const double FOOT_SLOPE = 0.45;
 static const double FLOOR_SLOPE = 0.08;
 
 // The share of the ground's height above a river by which its bed climbs in a cell. It grows in the
@@ -99,12 +101,13 @@ field bounded_trunks(bounded_level *level)
               arg_field(op_input_on(call, "hardness", area)),
               arg_float(0.8 * tan_degrees(op_number(call, "talus_angle")) * level->cell),
               arg_corner(area), arg_uint(level->seed + 6));
-    valleys = bounded_envelope(call, breach(level, valleys, ways, beds), sides, 1, WIDENING);
+    valleys = bounded_envelope(call, breach(level, valleys, ways, beds), sides, FOOT_SLOPE, 1);
+    valleys = bounded_envelope(call, valleys, sides, 1, WIDENING - 1);
     area = window_grow(valleys.window, -SMOOTHING, -SMOOTHING);
     level->heights = op_scratch(call, area);
     OP_LAUNCH(call, PROGRAM, "cut_valleys", each_vector(area), arg_field(level->heights),
-              arg_part(ground, area), arg_part(valleys, area), arg_part(level->strength, area),
-              arg_float(level->sea));
+              arg_part(ground, area), arg_part(valleys, area), arg_part(beds, area),
+              arg_part(level->strength, area), arg_float(level->sea));
     beds = bounded_envelope(call, field_crop(beds, sides.window), sides, FLOOR_SLOPE, WIDENING);
     return bounded_soften(call, beds, SMOOTHING);
 }

@@ -6,9 +6,6 @@
 // Warps of warps multiply the domains that a node is asked for.
 enum { MOST_TASKS = 400000, MOST_TASKS_OF_NODE = 4096 };
 
-// In bytes. A smaller cache would lose a block before its next use.
-enum { LEAST_CACHE_FOR_BLOCKS = 16 << 20 };
-
 typedef struct {
     plan *plan;
     task *reader;
@@ -25,7 +22,7 @@ void task_call(const task *self, op_call *call)
     call->domain = self->domain;
     call->stage = self->stage;
     call->state->wanted = self->wanted;
-    call->state->keeps_blocks = self->keeps_blocks;
+    call->state->block_side = self->block_side;
     if (needs_interpolation(self)) {
         op_call_interpolate(call);
     } else {
@@ -177,7 +174,7 @@ static bool expand(plan *owner, task *self, terrain_error **error)
     if (take_from_cache(owner, self)) {
         return true;
     }
-    self->keeps_blocks = owner->cache && cache_limit(owner->cache) >= LEAST_CACHE_FOR_BLOCKS;
+    self->block_side = owner->block_side;
     struct op_call_state state = {
         .driver = &noting, .user = &(expansion){owner, self}, .programs = &owner->programs};
     op_call call = {.world = &owner->graph->world, .state = &state};

@@ -21,8 +21,8 @@ struct task {
     int stage;
     domain domain;
     bool is_positions, is_block;
-    // It may ask for blocks. Planning decides this, so that running asks for the same.
-    bool keeps_blocks;
+    // The plan's.
+    int64_t block_side;
     // A bit for each result.
     unsigned wanted;
     // In the order that `run` asks for them.
@@ -47,6 +47,8 @@ typedef struct {
     // May be NULL. `scope` is all that decides a result besides its node: the device and the world.
     cache *cache;
     hash scope;
+    // Of the aligned blocks that the cache keeps; 0 if it keeps none.
+    int64_t block_side;
 
     LIST_OF(task_input) roots;
     // Each task comes after those that it reads.

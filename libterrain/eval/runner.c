@@ -6,6 +6,8 @@
 
 // A job larger than this share of the cache would only push everything else out.
 enum { CACHE_SHARE = 16 };
+// A cache with room for fewer blocks would lose them before their next use.
+enum { FEWEST_BLOCKS = 256, LEAST_BLOCK_SIDE = 128, GPU_BLOCK_SIDE = 512 };
 
 typedef struct {
     evaluation *evaluation;
@@ -13,10 +15,22 @@ typedef struct {
     size_t next_input;
 } task_run;
 
+// A GPU spends a small block's time on launches.
+static int64_t block_side(const evaluation *self)
+{
+    uint64_t most_cells = cache_limit(self->context->cache) / sizeof(float) / FEWEST_BLOCKS;
+    int64_t side = device_traits_of(self->device)->is_gpu ? GPU_BLOCK_SIDE : LEAST_BLOCK_SIDE;
+    while ((uint64_t)(side * side) > most_cells) {
+        side /= 2;
+    }
+    return side >= LEAST_BLOCK_SIDE ? side : 0;
+}
+
 plan runner_new_plan(const evaluation *self)
 {
     cache *results = self->context->cache;
-    return (plan){self->graph, cache_limit(results) ? results : NULL, self->scope};
+    return (plan){self->graph, cache_limit(results) ? results : NULL, self->scope,
+                  block_side(self)};
 }
 
 field runner_result(task_input input)

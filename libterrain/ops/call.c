@@ -5,8 +5,8 @@
 #include <assert.h>
 #include <stdlib.h>
 
-// A window of more blocks than this has little margin to share.
-enum { BLOCK_SIDE = 128, MOST_BLOCKS = 9 };
+// A larger window has little margin to share.
+enum { MOST_SAMPLES_IN_BLOCKS = 384 * 384 };
 
 bool op_is_live(const op_call *call)
 {
@@ -85,18 +85,23 @@ field op_stage(op_call *call, int stage, int result, window area)
     return ask(call, &(op_request){{call->node, result}, stage, domain_of(area)});
 }
 
+int64_t op_block_side(const op_call *call)
+{
+    return call->state->block_side;
+}
+
 field op_stage_in_blocks(op_call *call, int stage, int result, window area)
 {
-    if (!call->state->keeps_blocks ||
-        window_samples(area) > MOST_BLOCKS * BLOCK_SIDE * BLOCK_SIDE) {
+    int64_t side = op_block_side(call);
+    if (!side || window_samples(area) > MOST_SAMPLES_IN_BLOCKS) {
         return op_stage(call, stage, result, area);
     }
     field whole = op_scratch(call, area);
-    window block = {area.lattice, .columns = BLOCK_SIDE, .rows = BLOCK_SIDE};
-    for (block.row = divide_down(area.row, BLOCK_SIDE) * BLOCK_SIDE;
-         block.row < area.row + area.rows; block.row += BLOCK_SIDE) {
-        for (block.column = divide_down(area.column, BLOCK_SIDE) * BLOCK_SIDE;
-             block.column < area.column + area.columns; block.column += BLOCK_SIDE) {
+    window block = {area.lattice, .columns = side, .rows = side};
+    for (block.row = divide_down(area.row, side) * side; block.row < area.row + area.rows;
+         block.row += side) {
+        for (block.column = divide_down(area.column, side) * side;
+             block.column < area.column + area.columns; block.column += side) {
             op_request request = {{call->node, result}, stage, domain_of(block), .is_block = true};
             window shared = window_intersection(area, block);
             op_copy(call, field_crop(whole, shared), field_crop(ask(call, &request), shared));

@@ -39,8 +39,8 @@ struct op_call_state {
     field positions;
     // If it has a buffer: where the one wanted port should be written.
     field destination;
-    // There is a cache with room for aligned blocks.
-    bool keeps_blocks;
+    // Of the aligned blocks that the cache keeps; 0 if it keeps none.
+    int64_t block_side;
     // Set in `solve`.
     solution *solving;
 

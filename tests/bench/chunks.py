@@ -61,7 +61,7 @@ def resident_mib() -> float:
 def streaming(bench: Bench) -> Iterator[Row]:
     """The cache is full within the first fifth of the walk. Only a CPU's buffers are in the process's memory."""
     job = endless(Library(bench.library.build, bench.library.device, cache_memory=CACHE_MIB << 20))
-    fifth, peaks = 100 * (bench.runs or 10), []
+    fifth, peaks = 100 * (bench.runs or 4), []
     for start in range(0, 5 * fifth, fifth):
         peak = 0.0
         for x in range(start, start + fifth):

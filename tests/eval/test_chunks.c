@@ -146,7 +146,7 @@ static double samples_computed(terrain_context *context, const terrain_graph *gr
     return samples;
 }
 
-static void a_neighbour_computes_only_its_finest_level(void **state)
+static void a_neighbour_in_the_same_blocks_computes_no_level(void **state)
 {
     (void)state;
     terrain_graph *graph = graph_of(WORLD);
@@ -155,8 +155,7 @@ static void a_neighbour_computes_only_its_finest_level(void **state)
     assert_no_error(error);
     double first = samples_computed(context, graph, 0);
     double second = samples_computed(context, graph, 16);
-    // Its own samples, and the cells that they are interpolated from.
-    assert_in_range(second, 2 * 64 * 64, 2 * 68 * 68);
+    assert_int_equal(second, 64 * 64);
     assert_true(first > 10 * second);
     terrain_context_free(context);
     terrain_graph_free(graph);
@@ -166,7 +165,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shuffled_chunks_equal_a_serial_run_and_each_others_borders),
-        cmocka_unit_test(a_neighbour_computes_only_its_finest_level),
+        cmocka_unit_test(a_neighbour_in_the_same_blocks_computes_no_level),
     };
     return cmocka_run_group_tests(tests, context_setup, context_teardown);
 }

@@ -177,7 +177,11 @@ static field sampled(op_call *call, int number, int result)
 {
     window area = call->domain.window;
     window cells = window_covering(lattice_of_level(number), window_bounds(area), 1);
-    field samples = op_stage(call, number + STAGE_OF_METRES, result, cells);
+    int stage = number + STAGE_OF_METRES;
+    // A chunk about as large as a block is cheaper alone than from the blocks that it overlaps.
+    bool is_small = 3 * greater(cells.columns, cells.rows) < 2 * op_block_side(call);
+    field samples = is_small ? op_stage_in_blocks(call, stage, result, cells)
+                             : op_stage(call, stage, result, cells);
     return op_resample(call, samples, result == WATER ? OP_LINEAR : OP_CUBIC);
 }
 

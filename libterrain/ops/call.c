@@ -1,3 +1,4 @@
+#include "base/observer.h"
 #include "ops/call_state.h"
 
 #include "ops/sampling.h"
@@ -238,10 +239,21 @@ bool op_read(op_call *call, device_buffer *from, size_t offset, void *to, size_t
             device_read((device_region){from, offset, bytes, bytes, 1}, to, bytes, op_error(call)));
 }
 
+// In bands, between which it may be cancelled.
 bool op_read_field(op_call *call, field from, void *to)
 {
+    enum { ROWS_READ_AT_ONCE = 1024 };
     device_region rows = field_region(from.buffer ? from : op_clone(call, from));
-    return op_is_live(call) && device_read(rows, to, rows.row_bytes, op_error(call));
+    const struct op_call_state *state = call->state;
+    for (size_t row = 0; op_is_live(call) && row < rows.rows; row += ROWS_READ_AT_ONCE) {
+        device_region band = rows;
+        band.offset += row * rows.pitch;
+        band.rows = (size_t)lesser(ROWS_READ_AT_ONCE, (int64_t)(rows.rows - row));
+        if (device_read(band, (char *)to + row * rows.row_bytes, rows.row_bytes, op_error(call))) {
+            observer_progress(state->observer, state->activity, state->fraction, op_error(call));
+        }
+    }
+    return op_is_live(call);
 }
 
 bool op_write_field(op_call *call, field to, const void *from)

@@ -68,7 +68,8 @@ def gullies() -> list[Pixels]:
 
 
 def strata() -> list[Pixels]:
-    scene = Scene(3000, land=noise(1000, 520, gain=0.38, seed=3), before=formula("max(a - 0.1 * sqrt(x * x + y * y) + 40, 0) + 0.04 * a"),
+    scene = Scene(3000, land=noise(1000, 520, gain=0.38, seed=3),
+                  before=formula("max(a - 0.1 * sqrt(x * x + y * y) + 40, 0) + 0.04 * a"),
                   after={"op": "strata", "thickness": 95, "dip": 0.5, "strength": 0.97})
     return [scene.view("@before"), scene.view("@after")]
 

@@ -8,10 +8,11 @@ INLINE floatN base_shift(intN bed, float variation, uint seed)
     return (unit_random(hash_cell(seed, bed, 0)) - 0.5f) * (0.8f * variation);
 }
 
+// `relief` is a bed's true thickness, which is how far its cap can stand out.
 kernel void expose_beds(GRID, POSITIONS, OUTPUT(stepped), OUTPUT(hardness), OUTPUT(beds),
                         OUTPUT(wear), OUTPUT(sediment), FIELD(heights), FIELD(fold),
-                        FIELD(strength), FIELD(mask), long2 tilt, float thickness, float variation,
-                        uint seed)
+                        FIELD(strength), FIELD(mask), long2 tilt, float thickness, float relief,
+                        float variation, uint seed)
 {
     EACH_VECTOR;
     floatN height = LOAD(heights);
@@ -35,7 +36,7 @@ kernel void expose_beds(GRID, POSITIONS, OUTPUT(stepped), OUTPUT(hardness), OUTP
     // A concave apron of scree leads up to the cliff.
     floatN profile = mixN(up * up * up, smoothN(into_cap), 0.6f);
     floatN acts = clampN(LOAD(mask), 0.0f, 1.0f);
-    floatN metres = size * thickness * clampN(LOAD(strength), 0.0f, 1.0f) * acts;
+    floatN metres = size * relief * clampN(LOAD(strength), 0.0f, 1.0f) * acts;
     floatN surface = minN(profile, up), rock = minN(smoothN(into_cap), surface);
     floatN hard = smoothN(4.0f * into_cap + 1.0f) * smoothN(24.0f * (1.0f - up));
     STORE(stepped, fma(surface - up, metres, height));

@@ -54,10 +54,10 @@ def test_a_flood_on_a_ramp_carries_much_over_the_edge():
     assert lost.sum() > 0.2 * wear.sum() == pytest.approx(0.2 * (sediment.sum() + lost.sum()), rel=1e-3)
 
 
-@pytest.mark.parametrize("sand", [3, 40])
+@pytest.mark.parametrize("sand", [1, 3, 40])
 def test_wind_loses_no_sand(sand):
     wear, sediment = ports("wind", "wear sediment", resolution=256, sand=sand)
-    assert wear.mean() > 1 and sediment.sum() == pytest.approx(wear.sum(), rel=1e-3)
+    assert wear.mean() > 0.5 and sediment.sum() == pytest.approx(wear.sum(), rel=1e-3)
 
 
 @pytest.mark.parametrize("op,settings", [("droplets", {}), ("snow", {"snow_line": -1000, "melt": 0})])
@@ -91,7 +91,7 @@ def test_the_change_is_the_same_at_a_quarter_of_the_spacing(op):
         before, after = ports(op, "@ground output", resolution=resolution)
         return after - (1 if op == "rainfall" else before)
 
-    assert mismatch(change(SIDE), change(4 * SIDE)) < 0.25
+    assert mismatch(change(SIDE), change(4 * SIDE)) < 0.15
 
 
 @pytest.mark.parametrize("op", ["droplets", "gullies", "snow", "strata"])
@@ -109,10 +109,11 @@ def test_tiles_of_an_endless_world_equal_the_whole_far_from_the_origin(op):
 
 STRONGEST = {
     "gullies": [{"depth": 1e4, "octaves": 8, "angle": 1, "wavelength": wavelength} for wavelength in (10, 100)],
-    "strata": [{"strength": 1, "variation": 1, "dip": 80, "thickness": 5}],
+    "strata": [{"strength": 1, "variation": 1, "dip": 80, "thickness": thickness} for thickness in (5, 60)],
     "snow": [{"depth": 1000, "transition": 1, "melt": 1e4, "angle": 89}],
     "rainfall": [{"lift": 1, "drift": 1e6, "recovery": 1e7}],
-    "coast": [{"cliff_angle": 89, "sea_level": 30, "smoothing": 0, "headland": 1, "beach_width": 0}],
+    "coast": [{"cliff_angle": 89, "sea_level": 30, "smoothing": 0, "headland": 1, "beach_width": 0},
+              {"shelf_depth": 1e4, "sea_level": 30}],
     "droplets": [{"density": 62500, "strength": 4, "inertia": inertia} for inertia in (0, 0.95)],
     "water_flow": [{"rain": rain, "strength": 4} for rain in (2, 100)],
     "wind": [{"sand": 1000}],

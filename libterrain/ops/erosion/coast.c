@@ -8,6 +8,8 @@
 #include "ops/sampling.h"
 #include "ops/solution.h"
 
+#include <math.h>
+
 enum { INLAND_SLOT = OP_MOST_PORTS, BUILT_SLOT, HALVINGS = 10 };
 
 static const op_setting settings[] = {
@@ -24,7 +26,8 @@ static const op_setting settings[] = {
     {"cliff_angle", OP_NUMBER, "degrees", 5, 89, 60, .help = "How steep the cliffs stand."},
     {"shelf_width", OP_NUMBER, "m", 1, 1e6, 250,
      .help = "How far the shallows reach out, if the land yields enough to build them."},
-    {"shelf_depth", OP_NUMBER, "m", 0, 1e4, 12, .help = "The depth at their outer edge."},
+    {"shelf_depth", OP_NUMBER, "m", 0, 1e4, 12,
+     .help = "The depth at their outer edge, up to half of their width."},
     OP_MASK,
     OP_CELL,
 };
@@ -105,7 +108,9 @@ static void shape_shore(op_call *call, const shore *inputs, double built, field 
               arg_field(inputs->mask), arg_setting(call, "sea_level"),
               arg_setting(call, "headland"), arg_setting(call, "beach_height"),
               arg_float(tan_degrees(op_number(call, "cliff_angle"))),
-              arg_setting(call, "shelf_width"), arg_setting(call, "shelf_depth"), arg_float(built));
+              arg_setting(call, "shelf_width"),
+              arg_float(fmin(op_number(call, "shelf_depth"), op_number(call, "shelf_width") / 2)),
+              arg_float(built));
 }
 
 // What is cut and not laid down again, as a depth over the world.

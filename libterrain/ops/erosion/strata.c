@@ -35,8 +35,9 @@ static void strata_run(op_call *call)
               arg_setting(call, "mask"),
               arg_long2(coordinate_from_metres(beds_a_metre * sin_degrees(direction)),
                         coordinate_from_metres(beds_a_metre * cos_degrees(direction))),
-              arg_setting(call, "thickness"), arg_setting(call, "variation"),
-              arg_setting(call, "seed"));
+              arg_setting(call, "thickness"),
+              arg_float(op_number(call, "thickness") * cos_degrees(op_number(call, "dip"))),
+              arg_setting(call, "variation"), arg_setting(call, "seed"));
 }
 
 const op op_strata = {

@@ -90,6 +90,20 @@ static void land_sand(op_call *call, field landed, field sand, field flying)
               arg_float(aloft > 0 ? 1 - caught / aloft : 0));
 }
 
+// Cubic interpolation dips below nothing at the foot of a dune, and cutting that off adds sand.
+// This is the share of the sand that comes out as the whole.
+static double share_to_keep(op_call *call, field sand)
+{
+    window fine = grain_window(call->world, lattice_spacing(sand.window.lattice) / 1.5, 1);
+    field samples = op_resample_on(call, sand, OP_CUBIC, fine), lying = op_scratch(call, fine);
+    field none = field_constant(fine, 0);
+    OP_LAUNCH(call, "erosion/change", "apply_change", each_vector(fine), arg_field(none),
+              arg_field(none), arg_field(lying), arg_field(none), arg_field(samples),
+              arg_field(field_constant(fine, 1)));
+    double shown = mean_of(call, lying);
+    return shown > 0 ? mean_of(call, samples) / shown : 1;
+}
+
 static void wind_solve(op_call *call)
 {
     window area = call->domain.window;
@@ -121,7 +135,7 @@ static void wind_solve(op_call *call)
         swap_fields(&sand, &blown);
     }
     OP_LAUNCH(call, "erosion/dunes", "sand_metres", each_vector(area), arg_field(blown),
-              arg_field(sand), arg_float(cell));
+              arg_field(sand), arg_float(cell * share_to_keep(call, sand)));
     keep_change(call, coarse_change_of(call, ground, blown));
 }
 
@@ -142,7 +156,7 @@ const op op_wind = {
     .load = wind_load,
     .solve = wind_solve,
     .solved_window = wind_window,
-    .solve_bytes = 40,
+    .solve_bytes = 72,
     .solve_work = 12 * USUAL_TRAVEL * STEPS_A_WAVELENGTH,
     .run = wind_run,
     .sample = "{\"nodes\": {\"plain\": {\"op\": \"noise\", \"wavelength\": 3000, \"octaves\": 2, "

@@ -116,7 +116,7 @@ def wind() -> list[Pixels]:
 
 
 def glacier() -> list[Pixels]:
-    scene = range_scene({"op": "glacier", "snow_line": -380, "width": 750})
+    scene = range_scene({"op": "glacier", "snow_line": -500, "width": 800})
     rock, ice = scene["@after"], scene["@after.ice"]
     return [scene.lit(scene["@before"], ROCK), scene.lit(rock, ROCK), scene.lit(rock + ice, mix(ROCK, ICE, ice / 6))]
 

@@ -13,6 +13,9 @@
 
 INLINE uint lane_bits(intN mask)
 {
+    if (!any_lane(mask)) {
+        return 0;
+    }
     int lanes[LANES];
     store_lanes(mask ? (intN)1 << LANE_INDEX : (intN)0, lanes);
     uint bits = 0;
@@ -30,7 +33,8 @@ INLINE intN is_in_grid(GRID, int column)
 
 // How much of a round concerns a vector. Basins only grow, so a CPU notes this and spares itself
 // most of the grid after the first rounds. For single cells the note would cost more than it saves.
-enum { DRAINED, INSIDE, ON_RIM, AT_PASS };
+// NAMING is inside a basin too, but may hold the cell that names it.
+enum { DRAINED, INSIDE, NAMING, ON_RIM, AT_PASS };
 #define STATE CELL(states, column / LANES, row)
 #define LEAVE_UNLESS(state)                                                                        \
     if (LANES > 1 && STATE < (state)) {                                                            \
@@ -65,6 +69,14 @@ INLINE intN link_name(intN cell, int k, int pitch)
 INLINE void lower_basins(global int *least, INTEGERS(basins), global const int *values, intN mask,
                          int column, int row)
 {
+#if LANES > 1
+    // Atomics are dear on a CPU, and most would change nothing. `least` only falls meanwhile.
+    if (!any_lane(mask)) {
+        return;
+    }
+    mask &= load_lanes(values + INDEX(basins, column, row)) <
+            of_basins(least, mask ? LOAD_INTEGERS(basins) : (intN)0);
+#endif
     int held = 0;
     int lowest = NONE;
     EACH_CELL_WHERE (mask, basins) {
@@ -107,7 +119,8 @@ kernel void offer_passes(GRID, INTEGERS(states), INTEGERS(offers), INTEGERS(pass
         intN own = ordered(as_intN(h[CENTRE]));
         offer = offer > own ? offer : own;
     }
-    NOTE(any_lane(offer != NONE) ? ON_RIM : INSIDE);
+    NOTE(any_lane(offer != NONE) ? ON_RIM : NAMING);
+    LEAVE_UNLESS(ON_RIM);
     STORE_INTEGERS(offers, is_closed ? offer : (intN)NONE);
     lower_basins(passes, PASS(basins), offers, is_closed & (offer != NONE), column, row);
 }
@@ -177,7 +190,7 @@ kernel void climb_parents(GRID, INTEGERS(states), INTEGERS(ancestors), INTEGERS(
                           INTEGERS(passes), INTEGERS(links), INTEGERS(parents), INTEGERS(basins))
 {
     EACH_VECTOR;
-    LEAVE_UNLESS(INSIDE);
+    LEAVE_UNLESS(NAMING);
     intN self = INDEX(basins, column, row) + LANE_INDEX;
     EACH_CELL_WHERE ((LOAD_INTEGERS(basins) == self) & (self != 0) & is_in_grid(grid, column),
                      basins) {
@@ -214,6 +227,10 @@ kernel void join_basins(GRID, INTEGERS(states), INTEGERS(basins), OUTPUT(filled)
         basin = basin != 0 ? of_basins(ancestors, basin) : basin;
     }
     STORE_INTEGERS(basins, basin);
+    if (LANES > 1 && STATE == NAMING &&
+        !any_lane(basin == INDEX(basins, column, row) + LANE_INDEX)) {
+        NOTE(INSIDE);
+    }
     // Writing it every time would pass its cache line from core to core.
     if (any_lane(basin != 0) && (LANES == 1 || *unfinished != round)) {
         *unfinished = round;

@@ -38,10 +38,10 @@ kernel void add_detail(GRID, OUTPUT(heights), OUTPUT(target), FIELD(parent), FIE
     floatN crest = positive(h[CENTRE] - 0.25f * ((h[1] + h[7]) + (h[3] + h[5])));
     slope += 4.0f * crest / cell;
     floatN amount = unit(LOAD(strength));
-    // Where the land has changed by more than a detail's size, that detail has gone with it.
+    // Where the land has changed by more than a detail's size, some of the detail has gone with it.
     floatN detail = LOAD(ground) - LOAD(parent_ground);
     floatN change = absN(h[CENTRE] - LOAD(parent_ground));
-    floatN erased = maxN(maturity_of(amount), unit(change / cell));
+    floatN erased = maxN(maturity_of(amount), amount * unit(change / cell));
     floatN left = clampN(detail * unit(slope / 0.3f), -0.3f * slope * cell, 0.3f * slope * cell);
     floatN base =
         h[CENTRE] + mixN(detail, left, erased) + unit(LOAD(gullies)) * erased * 0.3f * crest;

@@ -1,8 +1,8 @@
 """Simulations and drainage on Oclgrind, which reports any access out of bounds.
 
 It makes some ten thousand passes over a sample a second, and these operators' pinned cases take up to a hundred
-million. So here each runs on a tiny world, and must give the bits that the usual device does. erode, amplify and
-droplets are missing: their margins and step counts make even the smallest world take minutes.
+million. So here each runs on a tiny world, and must give the bits that the usual device does. erode and amplify
+are missing: their margins and step counts make even the smallest world take minutes.
 """
 
 import json
@@ -23,6 +23,7 @@ MINIATURES = {
     "fill": {}, "flow": {}, "lakes": {}, "sea": {}, "watersheds": {}, "wetness": {},
     "rivers": {"width": 100},
     "coast": {"retreat": 60, "smoothing": 0, "shelf_width": 100},
+    "droplets": {"grain": 300, "distance": 1200, "density": 6},
     "glacier": {"width": 3000, "snow_line": -100},
     "rainfall": {"grain": 200},
     "snow": {"distance": 100},

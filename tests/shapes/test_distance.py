@@ -105,7 +105,8 @@ def test_no_points_are_far_away():
     assert (render(nodes) == 1e9).all()
 
 
-@pytest.mark.parametrize("resolution, threshold", [([300, 300], 10), ([97, 290], -25), ([64, 1], 0), ([1, 70], 0), ([5000, 33], 5)])
+@pytest.mark.parametrize("resolution, threshold",
+                         [([300, 300], 10), ([97, 290], -25), ([64, 1], 0), ([1, 70], 0), ([5000, 33], 5)])
 def test_mask_is_exact(resolution, threshold):
     inside = render({"hills": HILLS}, resolution=resolution) > threshold
     spacing = 1000 / np.array(resolution[::-1])

@@ -9,7 +9,7 @@
 // `sunk` comes in as the filled surface. `cell` is the size of a cell in those of the coarsest
 // level.
 kernel void sink_rivers(GRID, OUTPUT(sunk), OUTPUT(surface), OUTPUT(rock), OUTPUT(cover),
-                        FIELD(ground), FIELD(water), FIELD(relief), FIELD(strength),
+                        FIELD(ground), FIELD(water), FIELD(rain), FIELD(relief), FIELD(strength),
                         FIELD(hardness), float cell, float deepest, float sea)
 {
     EACH_VECTOR;
@@ -25,7 +25,9 @@ kernel void sink_rivers(GRID, OUTPUT(sunk), OUTPUT(surface), OUTPUT(rock), OUTPU
     floatN scale = cell * positive(LOAD(relief));
     floatN in_cover = minN(0.035f * scale * area / (area + SMALL_STREAM), top - LOAD(rock));
     // Young land has no valleys from the coarsest level, so its streams cut their own.
-    floatN size = positive(area - 4.0f) / (area + SMALL_GULLY);
+    // Heavy rain must not make a stream of every cell, or the few that are spared stand as spikes.
+    floatN cells = area / maxN(positive(LOAD(rain)), 1.0f);
+    floatN size = positive(cells - 4.0f) / (cells + SMALL_GULLY);
     floatN in_rock = young * unit(LOAD(strength)) * size *
                      minN(0.4f * scale * sqrt(softness_of(LOAD(hardness))), deepest);
     in_rock = positive(in_rock - 4.0f * positive(top - minN(LOAD(rock), LOAD(ground))));

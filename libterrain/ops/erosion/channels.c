@@ -28,8 +28,9 @@ void cut_channels(const erosion *run, erosion_level *level)
     field relief = level_sample(run, level, run->relief, OP_LINEAR);
     OP_LAUNCH(call, "erosion/channels", "sink_rivers", grid, arg_field(sunk), arg_field(surface),
               arg_field(level->heights), arg_field(level->cover), arg_field(level->ground),
-              arg_field(level->water), arg_field(relief), arg_field(level->strength),
-              arg_field(level->hardness), arg_float(share * level_cell(run, level)),
+              arg_field(level->water), arg_field(level->rain), arg_field(relief),
+              arg_field(level->strength), arg_field(level->hardness),
+              arg_float(share * level_cell(run, level)),
               arg_float(DEEPEST_CUT * share * cell_side(area)), arg_float(run->sea));
     field beds = drainage_breach(call, receivers, sunk);
     OP_LAUNCH(call, "erosion/channels", "slope_banks", grid, arg_field(level->heights),

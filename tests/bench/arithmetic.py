@@ -72,7 +72,8 @@ def can_count(library: Library, catalogue: dict[str, Json], op: Json) -> bool:
     if op["reach"] == "world" or op["ports"][0]["type"] == "shapes":
         return False
     rows = sample_job(library, op, SIDE).profile(window=WINDOW)
-    if any(catalogue[row["op"]]["reach"] == "world" for row in rows):
+    ancestors = [catalogue[row["op"]] for row in rows]
+    if any(each["reach"] == "world" and each["ports"][0]["type"] != "shapes" for each in ancestors):
         return False
     return op["reach"] == "point" or all(row["samples"] <= MOST_MARGIN * WINDOW_SAMPLES
                                          for row in rows if not is_own(row))

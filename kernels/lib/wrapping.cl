@@ -6,7 +6,8 @@
 INLINE ulongN rough_upper_product(ulongN a, ulong b)
 {
     const ulong low = 0xffffffffUL;
-    return (a >> 32) * (b >> 32) + (((a >> 32) * (b & low)) >> 32) + (((a & low) * (b >> 32)) >> 32);
+    return (a >> 32) * (b >> 32) + (((a >> 32) * (b & low)) >> 32) +
+           (((a & low) * (b >> 32)) >> 32);
 }
 
 // coordinate / period, rounded down, by Barrett's method. `*rest` is from 0 up to the period.

@@ -68,10 +68,8 @@ kernel void gabor(GRID, POSITIONS, OUTPUT(result), FIELD(amplitude), OCTAVES, FI
     floatN sum = 0.0f;
     octave level = first_octave(PASS_OCTAVES);
     for (int count = 0; count < octave_count; count++, level = next_octave(level, spectrum)) {
-        ulongN u =
-            place_on(axis_of(0.5f * FREQUENCY(level), OFFSET_X(level)), POSITION_X);
-        ulongN v =
-            place_on(axis_of(0.5f * FREQUENCY(level), OFFSET_Y(level)), POSITION_Y);
+        ulongN u = place_on(axis_of(0.5f * FREQUENCY(level), OFFSET_X(level)), POSITION_X);
+        ulongN v = place_on(axis_of(0.5f * FREQUENCY(level), OFFSET_Y(level)), POSITION_Y);
         floatN waves = 0.0f;
         floatN power = 0.0f;
         for (int cell = 0; cell < 9; cell++) {

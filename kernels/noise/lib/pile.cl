@@ -50,7 +50,8 @@ INLINE uint place_rows(in_cell *places, const pile_row *pile, int rows, int doub
     {
         uintN x = run_way(pile[i].across.fraction, doublings, OFFSET_X(level));
         uintN y = run_way(pile[i].up.fraction, doublings, OFFSET_Y(level));
-        crossings |= (uint)any_lane(((x ^ last_x) | (y ^ last_y) | pile[i].moved) > FRACTION_MASK) << i;
+        crossings |= (uint)any_lane(((x ^ last_x) | (y ^ last_y) | pile[i].moved) > FRACTION_MASK)
+                     << i;
         last_x = x;
         last_y = y;
         places[i].x = run_fraction(x);
@@ -84,7 +85,8 @@ INLINE void add_squares(pile_row *pile, int rows, int doublings, octave level, u
     }
     OVER_PILE
     {
-        pile[i].sum = add_octave(pile[i].sum, &pile[i].damping, noises[i], WEIGHT(level), basis, fractal);
+        pile[i].sum =
+            add_octave(pile[i].sum, &pile[i].damping, noises[i], WEIGHT(level), basis, fractal);
     }
 }
 

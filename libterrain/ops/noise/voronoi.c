@@ -29,7 +29,8 @@ static void voronoi_run(op_call *call)
         op_grid grid = weighing(each_vector(area), 3.0 * octaves_count(layers));
         bool by_rows = !call->domain.positions;
         grid.item_rows = by_rows ? STRIP_ROWS : 1;
-        OP_LAUNCH(call, by_rows ? "noise/voronoi_rows" : "noise/voronoi", by_rows ? "voronoi_rows" : "voronoi_nearest", grid, arg_positions(call),
+        OP_LAUNCH(call, by_rows ? "noise/voronoi_rows" : "noise/voronoi",
+                  by_rows ? "voronoi_rows" : "voronoi_nearest", grid, arg_positions(call),
                   arg_field(nearest), amplitude, PASS_OCTAVES(layers), arg_setting(call, "jitter"));
     }
     if (!is_plain || op_wants(call, "f2") || op_wants(call, "edge") || op_wants(call, "cell")) {

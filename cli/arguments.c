@@ -125,7 +125,7 @@ static bool read_number_option(arguments *self, int option, const char *value)
     case OPTION_SHARD:
         return read_shard(self, value);
     case OPTION_LIMIT:
-        return limits_assign(&self->limits, value);
+        return limits_assign(self, value);
     case OPTION_TILES:
         return parse_integers(value, "xX", 1, INT32_MAX, self->tiles, 2) ||
                expected("--tiles", "columns and rows, as in 4x4", value);

@@ -18,7 +18,7 @@ typedef struct {
     terrain_window window;
     int64_t tiles[2];
     int64_t shard, shard_count;
-    uint64_t memory;
+    uint64_t memory, cache_disk;
     terrain_limits limits;
     double mesh_error;
     bool resume, profile, watch, json, quiet, exact_only, rate_again, help, version;

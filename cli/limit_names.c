@@ -5,31 +5,30 @@
 
 #include <string.h>
 
-#define LIMIT(name, bits)                                                                          \
-    {                                                                                              \
-#name, offsetof(terrain_limits, name), bits                                                \
-    }
+#define GRAPH_LIMIT(name) #name, offsetof(arguments, limits.name)
 
-// Each may be raised to 2^bits. The depth is bounded by the stack.
+// Each may be raised to 2^bits.
 static const struct {
     const char *name;
     size_t offset;
     int bits;
 } known[] = {
-    LIMIT(graph_bytes, 40),    LIMIT(nodes, 32),         LIMIT(expanded_nodes, 32),
-    LIMIT(subgraph_depth, 10), LIMIT(formula_bytes, 32), LIMIT(path_vertices, 32),
-    LIMIT(samples, 50),        LIMIT(world_cells, 40),   LIMIT(import_cells, 40),
+    {GRAPH_LIMIT(graph_bytes), 40},    {GRAPH_LIMIT(nodes), 32},
+    {GRAPH_LIMIT(expanded_nodes), 32}, {GRAPH_LIMIT(subgraph_depth), 10},
+    {GRAPH_LIMIT(formula_bytes), 32},  {GRAPH_LIMIT(path_vertices), 32},
+    {GRAPH_LIMIT(samples), 50},        {GRAPH_LIMIT(world_cells), 40},
+    {GRAPH_LIMIT(import_cells), 40},   {"cache_disk", offsetof(arguments, cache_disk), 50},
 };
 
-bool limits_assign(terrain_limits *limits, const char *assignment)
+bool limits_assign(arguments *given, const char *assignment)
 {
     size_t count = sizeof known / sizeof *known;
     for (size_t i = 0; i < count; i++) {
         size_t length = strlen(known[i].name);
         if (strncmp(assignment, known[i].name, length) == 0 && assignment[length] == '=') {
-            uint64_t *value = (uint64_t *)((char *)limits + known[i].offset);
-            return (parse_size(assignment + length + 1, value) && *value <= 1ULL
-                                                                                << known[i].bits) ||
+            uint64_t *value = (uint64_t *)((char *)given + known[i].offset);
+            uint64_t most = 1ULL << known[i].bits;
+            return (parse_size(assignment + length + 1, value) && *value <= most) ||
                    complain("--limit %s takes a number from 1 to 2^%d", known[i].name,
                             known[i].bits);
         }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <terrain/terrain.h>
+#include "arguments.h"
 
-// Reads NAME=VALUE into `limits`, or prints what is wrong.
-bool limits_assign(terrain_limits *limits, const char *assignment);
+// Reads NAME=VALUE into the limit of that name, or prints what is wrong.
+bool limits_assign(arguments *given, const char *assignment);

@@ -82,6 +82,7 @@ terrain_context_options context_options_from(const arguments *given)
         .exact_only = given->exact_only,
         .rate_again = given->rate_again,
         .memory = given->memory,
+        .cache_disk = given->cache_disk,
     };
 }
 

@@ -26,6 +26,8 @@ typedef struct terrain_context_options {
     const char *cache_folder;
     /* Follows the choice of a device. */
     terrain_observer observer;
+    /* Bytes that `cache_folder` may hold; the least recently used entries go. Default: 20 GiB. */
+    uint64_t cache_disk;
 } terrain_context_options;
 
 TERRAIN_API terrain_context *terrain_context_create(const terrain_context_options *options,

@@ -165,10 +165,10 @@ json_t *diagnose(const survey *found)
                "the installed drivers find no device");
     }
     check_devices(found, problems);
-    if (!is_writable(found->cache_folder)) {
+    if (!is_writable(found->cache.folder)) {
         report(problems, "Set TERRAIN_CACHE_DIR to a folder that you can write to.",
                "every start tests and compiles again, because the cache %s cannot be written",
-               found->cache_folder ? found->cache_folder : "folder");
+               found->cache.folder ? found->cache.folder : "folder");
     }
     return problems;
 }

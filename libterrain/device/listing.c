@@ -8,8 +8,6 @@
 #include <string.h>
 #include <time.h>
 
-static const char LISTINGS[] = "drivers";
-
 typedef struct {
     bool loader_is_safe;
     bool vendor_is_safe[MOST_VENDORS];
@@ -44,7 +42,7 @@ static bool try_drivers(const prober *probe, const vendor_list *vendors,
 static bool recall(const survey *self, hash key, safe_drivers *safe)
 {
     size_t size = 0;
-    void *entry = store_read(self->cache_folder, LISTINGS, key, &size);
+    void *entry = store_read(self->cache, STORE_DRIVERS, key, &size);
     bool found = entry && size == sizeof *safe;
     if (found) {
         memcpy(safe, entry, size);
@@ -76,7 +74,7 @@ bool list_devices_safely(survey *self, bool again, const terrain_observer *obser
     }
     // With no device there is nothing to lose by looking again next time.
     if (is_new && devices->count) {
-        store_write(self->cache_folder, LISTINGS, key, &safe, sizeof safe);
+        store_write(self->cache, STORE_DRIVERS, key, &safe, sizeof safe);
     }
     return true;
 }

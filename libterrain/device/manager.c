@@ -44,7 +44,7 @@ static void open_next(device_manager *manager, const terrain_observer *observer,
         .work_per_second = entry->verdict.rating.copies,
         .lanes = manager->lanes,
         .is_exact = entry->verdict.kind == EXACT,
-        .cache_folder = found->cache_folder,
+        .cache = found->cache,
         .prober = found->prober,
     };
     terrain_error *failure = NULL;

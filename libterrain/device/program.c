@@ -9,7 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char BINARIES[] = "programs";
 static const char COMPILING[] = "compiling kernels";
 
 enum { PATIENCE_MILLISECONDS = 50 };
@@ -24,7 +23,7 @@ static cl_program load_cached(device *self, const kernel_source *source)
 {
     byte_string binary;
     binary.bytes =
-        store_read(self->setup.cache_folder, BINARIES, compiler_key(self, source), &binary.size);
+        store_read(self->setup.cache, STORE_PROGRAMS, compiler_key(self, source), &binary.size);
     cl_program program = binary.bytes ? load(self, source, binary) : NULL;
     free(binary.bytes);
     return program;
@@ -37,7 +36,7 @@ static cl_program compile(device *self, const kernel_source *source,
     cl_program program = NULL;
     if (!self->setup.prober) {
         program = compiler_build(self, source, error);
-        binary = program && self->setup.cache_folder ? compiler_binary(program) : binary;
+        binary = program && self->setup.cache.folder ? compiler_binary(program) : binary;
     } else if (probe_program(self, source, observer, &binary, error)) {
         program = binary.size ? compiler_load(self, binary) : NULL;
         if (!program) {
@@ -46,7 +45,7 @@ static cl_program compile(device *self, const kernel_source *source,
         }
     }
     if (program) {
-        store_write(self->setup.cache_folder, BINARIES, compiler_key(self, source),
+        store_write(self->setup.cache, STORE_PROGRAMS, compiler_key(self, source),
                     binary.size ? binary.bytes : "", binary.size);
     }
     free(binary.bytes);

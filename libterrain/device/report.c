@@ -95,7 +95,7 @@ json_t *report_diagnosis(const survey *found)
     json_t *report =
         json_pack("{ss so so so so so sb so}", "version", TERRAIN_VERSION, "system",
                   json_sprintf("%s %s %s", system.sysname, system.release, system.machine), "cache",
-                  plain_text(found->cache_folder), "probe",
+                  plain_text(found->cache.folder), "probe",
                   plain_text(found->prober ? found->prober->path : NULL), "drivers", drivers_json(),
                   "environment", environment_json(), "usable", found->ranking.count > 0, "problems",
                   diagnose(found));

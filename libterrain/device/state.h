@@ -4,6 +4,7 @@
 #include "device/device.h"
 #include "device/discovery.h"
 #include "device/sources.h"
+#include "device/store.h"
 #include "device/subprocess.h"
 
 #include <pthread.h>
@@ -64,7 +65,7 @@ typedef struct {
     int lanes;
     bool is_exact;
     // Both outlive the device. With no prober, programs are built in this process.
-    const char *cache_folder;
+    store cache;
     const prober *prober;
 } device_setup;
 

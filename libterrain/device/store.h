@@ -4,12 +4,23 @@
 
 #include "base/hash.h"
 
-// `chosen`, else what the environment says; from malloc(). NULL if there is nowhere.
-char *store_folder(const char *chosen);
+#include <terrain/terrain.h>
 
-// From malloc(), or NULL if the entry is absent or damaged. `folder` may be NULL.
-void *store_read(const char *folder, const char *kind, hash key, size_t *size);
-bool store_write(const char *folder, const char *kind, hash key, const void *bytes, size_t size);
+typedef struct {
+    // From malloc(); NULL if there is nowhere.
+    char *folder;
+    // Writing past this removes the entries that were used least recently.
+    uint64_t most_bytes;
+} store;
+
+typedef enum { STORE_DRIVERS, STORE_VERDICTS, STORE_PROGRAMS, STORE_KINDS } store_kind;
+
+// As the options say, else the environment.
+store store_choose(const terrain_context_options *options);
+
+// From malloc(), or NULL if the entry is absent or damaged.
+void *store_read(store self, store_kind kind, hash key, size_t *size);
+void store_write(store self, store_kind kind, hash key, const void *bytes, size_t size);
 
 // Whether a failure found at this time still counts. Its cause may have been the environment.
 bool failure_is_recent(int64_t then);

@@ -13,8 +13,6 @@
 #include <strings.h>
 #include <time.h>
 
-static const char VERDICTS[] = "verdicts";
-
 // A rating that no CPU is expected to reach for each of its threads. A 2 GHz Xeon rates 16e6.
 static const double FASTEST_CORE = 60e6;
 
@@ -45,7 +43,7 @@ static hash verdict_key(const device_info *info)
 static void recall(const survey *self, surveyed_device *entry)
 {
     size_t size = 0;
-    verdict *kept = store_read(self->cache_folder, VERDICTS, verdict_key(&entry->info), &size);
+    verdict *kept = store_read(self->cache, STORE_VERDICTS, verdict_key(&entry->info), &size);
     if (kept && size == sizeof *kept && (kept->kind != UNUSABLE || failure_is_recent(kept->time))) {
         entry->verdict = *kept;
     }
@@ -74,7 +72,7 @@ static void judge(const survey *self, surveyed_device *entry, const terrain_obse
     }
     result->time = time(NULL);
     entry->is_newly_rated = true;
-    store_write(self->cache_folder, VERDICTS, verdict_key(&entry->info), result, sizeof *result);
+    store_write(self->cache, STORE_VERDICTS, verdict_key(&entry->info), result, sizeof *result);
 }
 
 static bool is_better(const verdict *a, const verdict *b)
@@ -237,8 +235,7 @@ static bool adopt(survey *self, const device_list *found, terrain_error **error)
 bool survey_take(survey *self, const terrain_context_options *options, survey_scope scope,
                  terrain_error **error)
 {
-    *self = (survey){.cache_folder = store_folder(options->cache_folder),
-                     .exact_only = options->exact_only};
+    *self = (survey){.cache = store_choose(options), .exact_only = options->exact_only};
     self->prober = prober_find(&self->found_prober) ? &self->found_prober : NULL;
     const char *wanted =
         options->device && *options->device ? options->device : host_variable("TERRAIN_DEVICE");
@@ -263,7 +260,7 @@ bool survey_complete(survey *self, size_t settled, const terrain_observer *obser
 
 void survey_free(survey *self)
 {
-    free(self->cache_folder);
+    free(self->cache.folder);
     free(self->wanted);
     free(self->devices);
     free(self->ranking.items);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "device/rating.h"
+#include "device/store.h"
 #include "device/subprocess.h"
 
 #include <terrain/context.h>
@@ -24,8 +25,8 @@ typedef struct {
 } surveyed_device;
 
 typedef struct {
-    // NULL where there is none.
-    char *cache_folder;
+    store cache;
+    // NULL if there is none.
     const prober *prober;
     prober found_prober;
     // The device that was asked for, or NULL.

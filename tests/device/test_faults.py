@@ -225,10 +225,26 @@ def test_a_damaged_cache_only_costs_time(machine):
     assert machine.events("compile")
 
 
-def test_processes_share_a_cold_cache(machine, plain):
+def test_a_full_cache_loses_what_was_used_least_recently(machine):
+    heights, cache = machine.build(), machine.folder / "cache"
+    in_use = list(cache.glob("*/*"))
+    older, newer, foreign = (cache / "programs" / name for name in ("a" * 32, "b" * 32, "notes.txt"))
+    for path in older, newer, foreign:
+        path.touch()
+        os.truncate(path, 1 << 30)
+    for day, path in enumerate([foreign, *in_use, older, newer]):
+        os.utime(path, (day * 86400, day * 86400))
+    assert machine.build() == heights
+    machine.build("--limit", "cache_disk=1.5G", nodes=LOCAL)
+    assert not older.exists() and all(path.exists() for path in [newer, foreign, *in_use])
+
+
+@pytest.mark.parametrize("options", [[], ["--limit", "cache_disk=1"]])
+def test_processes_share_a_cold_cache(machine, plain, options):
     expected = plain.build()
     with concurrent.futures.ThreadPoolExecutor() as pool:
-        assert set(pool.map(lambda _: machine.build(), range(3))) == {expected}
+        assert set(pool.map(lambda _: machine.build(*options), range(3))) == {expected}
+    assert any((machine.folder / "cache").glob("*/*")) == (not options)
 
 
 def test_without_the_probe(machine, plain):

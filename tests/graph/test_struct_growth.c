@@ -14,7 +14,7 @@
 static void no_struct_ends_in_padding(void **state)
 {
     (void)state;
-    ASSERT_ENDS_WITH(terrain_context_options, observer);
+    ASSERT_ENDS_WITH(terrain_context_options, cache_disk);
     ASSERT_ENDS_WITH(terrain_export_options, shard_count);
     ASSERT_ENDS_WITH(terrain_graph_options, reserve_memory);
     ASSERT_ENDS_WITH(terrain_limits, import_cells);

@@ -1,6 +1,7 @@
 // Fills a solution from baked data, whose parts bake_attach() has checked.
 #include "eval/bake_state.h"
 #include "io/shapes.h"
+#include "ops/call_state.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -79,5 +80,8 @@ void bake_restore(op_call *call)
         if (part_from_json(call->node->op, json_array_get(parts, i), &part) && part.slot >= 0) {
             (part.type == PART_FIELD ? restore_field : restore_bytes)(call, part);
         }
+    }
+    if (call->node->op->derive && op_is_live(call)) {
+        call->node->op->derive(call, call->state->solving);
     }
 }

@@ -42,7 +42,7 @@ static bool add_solution(bakery *self, const node *owner, json_t *parts, const s
 {
     bool ok = add_field(self, owner, parts, SOLUTION_SLOTS, kept->original);
     for (int slot = 0; ok && slot < SOLUTION_SLOTS; slot++) {
-        device_buffer *buffer = kept->buffers[slot];
+        device_buffer *buffer = owner->op->derive ? NULL : kept->buffers[slot];
         solution_data data = kept->data[slot];
         held_part shapes = {{PART_SHAPES, slot, 0, (int64_t)data.size}, .shapes = data.bytes};
         held_part other = {

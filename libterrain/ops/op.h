@@ -72,6 +72,7 @@ enum { OP_MOST_PORTS = 8 };
 typedef struct node node;
 typedef struct node_loader node_loader;
 typedef struct op_call op_call;
+typedef struct solution solution;
 typedef struct world world;
 
 typedef struct {
@@ -99,6 +100,9 @@ typedef struct {
     window (*solved_window)(const node *self, const world *place);
     // For each cell of that window: peak bytes, and passes of a simple kernel.
     double solve_bytes, solve_work;
+    // Optional. Keeps buffers that follow from the rest of the solution, after `solve` or after
+    // baked data has taken its place. They are never baked, so kernels can trust their indexes.
+    void (*derive)(op_call *call, const solution *solved);
 
     // Computes ports on a domain: see call.h. A local operator is only ever given a window.
     // Without it, a world operator's ports are interpolated from its solution, and a point

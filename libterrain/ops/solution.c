@@ -111,6 +111,9 @@ void op_call_solve(op_call *call)
             op_keep_original(call, op_input_on(call, "input", kept->fields[i].window));
         }
     }
+    if (self->derive && op_is_live(call)) {
+        self->derive(call, kept);
+    }
 }
 
 static field sample_port(op_call *call, const op_port *port, field solved)

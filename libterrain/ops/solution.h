@@ -14,13 +14,13 @@ typedef struct {
 
 // Slots below OP_MOST_PORTS belong to the ports of that index, where there are such ports. A port
 // of shapes keeps them in `data`. The other slots are the operator's to use.
-typedef struct {
+struct solution {
     field fields[SOLUTION_SLOTS];
     device_buffer *buffers[SOLUTION_SLOTS];
     solution_data data[SOLUTION_SLOTS];
     // The input on the solved lattice, if a port reshapes it.
     field original;
-} solution;
+};
 
 // In `solve`. All ports must be kept, wanted or not: op_give() and op_output() do that for fields.
 void op_keep_field(op_call *call, int slot, field samples);

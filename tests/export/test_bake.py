@@ -7,7 +7,7 @@ import shutil
 
 import numpy as np
 import pytest
-from support.exports import floats
+from support.exports import floats, save
 from support.terrain import SOURCE, terrainc
 
 SAMPLE = SOURCE / "tests/export/baked-1"
@@ -184,6 +184,22 @@ def test_newer_or_misdescribed_data_is_refused(folder, change, words):
     change(baked)
     baked.save()
     assert words in check(folder, status=2)
+
+
+def test_a_road_is_indexed_from_its_baked_course_whatever_else_is_stored(tmp_path):
+    save(tmp_path, {"line": {"op": "path", "points": [{"x": x, "y": 0, "height": 20} for x in (-600, 600)]},
+                    "road": {"op": "carve", "input": 0, "path": "@line", "width": 100}}, name="graph")
+    terrainc("bake", tmp_path / "graph.json", "-o", tmp_path)
+    baked = Baked(tmp_path)
+    course = baked.part("road", "path")
+    assert baked.node("road")["parts"] == [course]
+    count = int.from_bytes(baked.parts[:4], "little")
+    np.frombuffer(baked.parts, "<f4", 8 * count, 8)[4::8] = 30
+    baked.node("road")["parts"] += [
+        {"of": slot, "type": "buffer", "offset": course["bytes"], "bytes": 96} for slot in (8, 9, 10)]
+    baked.parts = baked.parts + b"\x7f" * 96
+    baked.save()
+    assert heights(tmp_path)[[0, 31, 32, 63]] == pytest.approx(np.outer([0, 30, 30, 0], np.ones(64)), abs=1e-3)
 
 
 def test_an_older_revision_keeps_its_ports_and_solves_the_rest_again(folder):

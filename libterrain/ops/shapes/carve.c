@@ -97,13 +97,17 @@ static void solve_carve(op_call *call)
     shapes_builder laid = {0};
     lay_out(call, &laid);
     set_levels(call, &laid);
-    shapes levelled = shapes_so_far(&laid);
+    op_keep_shapes(call, PATH_PORT, &laid);
+}
+
+static void index_course(op_call *call, const solution *solved)
+{
+    shapes levelled = shapes_view(solved->data[PATH_PORT].bytes, solved->data[PATH_PORT].size);
     op_keep_strokes(call, BED_SLOT, levelled, (stroke_style){0});
     op_keep_strokes(call, CUTS_SLOT, levelled,
                     (stroke_style){.radius_per_height = -1 / bank_slope(call)});
     op_keep_strokes(call, FILLS_SLOT, levelled,
                     (stroke_style){.radius_per_height = 1 / bank_slope(call)});
-    op_keep_shapes(call, PATH_PORT, &laid);
 }
 
 static void run_carve(op_call *call)
@@ -157,6 +161,7 @@ const op op_carve = {
     OP_SETTINGS(settings),
     OP_PORTS(ports),
     .solve = solve_carve,
+    .derive = index_course,
     .run = run_carve,
     .sample = "{\"nodes\": {\"hills\": {\"op\": \"noise\", \"wavelength\": 2500, "
               "\"amplitude\": 260, \"octaves\": 5}, \"line\": {\"op\": \"path\", "

@@ -1,6 +1,7 @@
 // The command line, read and checked for form. The library checks what the values mean.
 #pragma once
 
+#include <string.h>
 #include <terrain/terrain.h>
 
 typedef struct {
@@ -27,3 +28,13 @@ typedef struct {
 // Prints what is wrong, if anything is. Release the arguments either way.
 bool arguments_read(arguments *self, int count, char **values);
 void arguments_release(arguments *self);
+
+static inline bool is_batch(const arguments *given)
+{
+    return given->seeds[0] < given->seeds[1];
+}
+
+static inline bool writes_standard_output(const arguments *given)
+{
+    return given->output && strcmp(given->output, "-") == 0;
+}

@@ -8,10 +8,10 @@
 // A build's other options are accepted, so that a script can pass one list to both commands.
 static bool options_agree(const arguments *given)
 {
-    if (!given->output || strcmp(given->output, "-") == 0) {
+    if (!given->output || writes_standard_output(given)) {
         return complain("bake needs a folder to write: give -o DIR");
     }
-    if (given->baked || given->watch || given->seeds[0] < given->seeds[1]) {
+    if (given->baked || given->watch || is_batch(given)) {
         return complain("bake makes one world once; leave out --baked, --watch and --seeds");
     }
     return true;

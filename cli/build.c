@@ -7,7 +7,6 @@
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 // Leaves the cause of a failure in `*cause`.
@@ -125,28 +124,18 @@ static int build_on_every_save(session *self)
     return status;
 }
 
-static bool names_one_file(const arguments *given)
-{
-    struct stat status;
-    const char *output = given->output;
-    return output && !given->preset && !strstr(output, "{seed}") &&
-           output[strlen(output) - 1] != '/' &&
-           !(stat(output, &status) == 0 && S_ISDIR(status.st_mode));
-}
-
 static bool options_agree(const arguments *given, const char *graph_path)
 {
-    bool to_standard_output = given->output && strcmp(given->output, "-") == 0;
-    if (given->seeds[0] < given->seeds[1] && names_one_file(given)) {
+    if (is_batch(given) && !build_paths_differ_by_seed(given)) {
         return complain("each seed needs a file of its own: put {seed} in the output path");
     }
     if (given->output && strstr(given->output, "{seed}") && !given->has_seed) {
         return complain("{seed} in the output path needs --seed or --seeds");
     }
-    if (given->watch && (to_standard_output || strcmp(graph_path, "-") == 0)) {
+    if (given->watch && (writes_standard_output(given) || strcmp(graph_path, "-") == 0)) {
         return complain("--watch needs files to read and write, not -");
     }
-    if (to_standard_output && isatty(STDOUT_FILENO)) {
+    if (writes_standard_output(given) && isatty(STDOUT_FILENO)) {
         return complain("standard output is a terminal; redirect it, or give -o a file");
     }
     return true;

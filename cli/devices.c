@@ -1,5 +1,5 @@
-#include "devices.h"
-
+// The commands about devices.
+#include "commands.h"
 #include "messages.h"
 #include "session.h"
 

@@ -1,6 +1,5 @@
 // terrainc: builds terrain from a graph.
 #include "commands.h"
-#include "devices.h"
 #include "messages.h"
 #include "progress.h"
 

@@ -25,20 +25,13 @@ static char *with_seed(const char *pattern, int64_t seed)
     return path;
 }
 
-static const char *file_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 // A batch whose path has no place for the seed puts it in the files' names.
 static char *base_name(const arguments *given, const char *graph_path, int64_t seed)
 {
-    const char *name = strcmp(graph_path, "-") == 0 ? "terrain" : file_name(graph_path);
+    const char *name = strcmp(graph_path, "-") == 0 ? "terrain" : basename(graph_path);
     const char *dot = strrchr(name, '.');
     int length = (int)(dot && dot != name ? (size_t)(dot - name) : strlen(name));
-    bool numbered =
-        given->seeds[0] < given->seeds[1] && !(given->output && strstr(given->output, SEED_MARK));
+    bool numbered = is_batch(given) && !(given->output && strstr(given->output, SEED_MARK));
     char *text;
     int written = numbered ? asprintf(&text, "%.*s-%" PRId64, length, name, seed)
                            : asprintf(&text, "%.*s", length, name);
@@ -47,11 +40,11 @@ static char *base_name(const arguments *given, const char *graph_path, int64_t s
 
 static bool lacks_its_slash(const arguments *given, const char *path)
 {
-    if (!*file_name(path)) {
+    if (!*basename(path)) {
         return false;
     }
     struct stat status;
-    bool has_extension = strchr(file_name(path), '.');
+    bool has_extension = strchr(basename(path), '.');
     return given->preset || (given->tiles[0] && !has_extension) ||
            (stat(path, &status) == 0 && S_ISDIR(status.st_mode));
 }
@@ -75,7 +68,7 @@ bool build_path_choose(build_path *self, const arguments *given, const char *gra
                        int64_t seed)
 {
     *self = (build_path){0};
-    if (given->output && strcmp(given->output, "-") == 0) {
+    if (writes_standard_output(given)) {
         return true;
     }
     self->name = base_name(given, graph_path, seed);
@@ -87,4 +80,10 @@ void build_path_release(build_path *self)
 {
     free(self->path);
     free(self->name);
+}
+
+bool build_paths_differ_by_seed(const arguments *given)
+{
+    const char *path = given->output;
+    return !path || strstr(path, SEED_MARK) || !*basename(path) || lacks_its_slash(given, path);
 }

@@ -18,9 +18,7 @@ session session_begin(const arguments *given, const char *graph_path)
 void session_end(session *self)
 {
     progress_clear(&self->progress);
-    if (self->context) {
-        terrain_context_free(self->context);
-    }
+    terrain_context_free(self->context);
     free(self->piped);
 }
 
@@ -90,7 +88,7 @@ terrain_context_options context_options_from(const arguments *given)
 // nothing.
 static int64_t cache_memory_for(const arguments *given)
 {
-    bool repeats = given->watch || given->seeds[0] < given->seeds[1];
+    bool repeats = given->watch || is_batch(given);
     bool default_is_less = given->memory && given->memory / 4 < SINGLE_BUILD_CACHE;
     return repeats || default_is_less ? 0 : SINGLE_BUILD_CACHE;
 }
@@ -111,6 +109,5 @@ terrain_context *session_context(session *self, terrain_error **error)
 int session_fail(session *self, terrain_error *error)
 {
     progress_clear(&self->progress);
-    const char *output = self->given->output;
-    return report_error(error, self->given->json && !(output && strcmp(output, "-") == 0));
+    return report_error(error, self->given->json && !writes_standard_output(self->given));
 }

@@ -53,7 +53,7 @@ void summary_print(const arguments *given, json_t *report, json_t *profile)
 {
     if (given->json) {
         // One line for each build, so that a batch gives JSON Lines.
-        FILE *stream = given->output && strcmp(given->output, "-") == 0 ? stderr : stdout;
+        FILE *stream = writes_standard_output(given) ? stderr : stdout;
         json_object_set(report, "profile", profile);
         json_dumpf(report, stream, 0);
         fputc('\n', stream);

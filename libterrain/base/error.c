@@ -126,6 +126,11 @@ bool fail_no_memory(terrain_error **error)
     return false;
 }
 
+bool fail_cancelled(terrain_error **error)
+{
+    return fail(error, TERRAIN_CANCELLED, "cancelled");
+}
+
 bool fail_reading(terrain_error **error, const char *path)
 {
     terrain_status status = errno == ENOMEM ? TERRAIN_NO_MEMORY : TERRAIN_BAD_INPUT;

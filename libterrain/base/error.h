@@ -18,6 +18,7 @@ bool fail(terrain_error **error, terrain_status status, const char *format, ...)
 bool fail_at(terrain_error **error, terrain_status status, error_place place, const char *format,
              ...) PRINTF_LIKE(4);
 bool fail_no_memory(terrain_error **error);
+bool fail_cancelled(terrain_error **error);
 // These two take the cause from errno.
 bool fail_reading(terrain_error **error, const char *path);
 bool fail_writing(terrain_error **error, const char *path);

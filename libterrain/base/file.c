@@ -155,3 +155,9 @@ bool file_write(const char *path, const void *bytes, size_t count, terrain_error
     }
     return file_draft_publish(&draft, error);
 }
+
+const char *path_extension(const char *path)
+{
+    const char *dot = strrchr(basename(path), '.');
+    return dot && dot[1] ? dot + 1 : NULL;
+}

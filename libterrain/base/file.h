@@ -26,3 +26,6 @@ bool file_write(const char *path, const void *bytes, size_t count, terrain_error
 
 // Makes every folder named before the last '/' of `path`.
 bool file_make_parents(const char *path, terrain_error **error);
+
+// What follows the last dot of the file's own name, or NULL.
+const char *path_extension(const char *path);

@@ -19,6 +19,12 @@ hash hash_add_text(hash so_far, const char *text);
 // For values with no padding.
 #define HASH_ADD(so_far, value) hash_add(so_far, &(value), sizeof(value))
 
+// Combines keys whose order must not matter.
+static inline hash hash_sum(hash a, hash b)
+{
+    return (hash){a.low + b.low, a.high + b.high};
+}
+
 hash_hex hash_to_hex(hash value);
 
 static inline bool hash_equal(hash a, hash b)

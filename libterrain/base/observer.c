@@ -11,7 +11,7 @@ bool observer_progress(const terrain_observer *observer, const char *activity, d
         observer->progress(observer->user, activity, fraction)) {
         return true;
     }
-    return fail(error, TERRAIN_CANCELLED, "cancelled");
+    return fail_cancelled(error);
 }
 
 void observer_warn(const terrain_observer *observer, const char *format, ...)

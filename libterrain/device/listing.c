@@ -60,7 +60,7 @@ bool list_devices_safely(survey *self, bool again, const terrain_observer *obser
     safe_drivers safe = {.loader_is_safe = true};
     bool is_new = self->prober && (again || !recall(self, key, &safe));
     if (is_new && !try_drivers(self->prober, &vendors, observer, &safe)) {
-        return fail(error, TERRAIN_CANCELLED, "cancelled");
+        return fail_cancelled(error);
     }
     if (safe.loader_is_safe) {
         discover_devices("", devices, &self->notes);

@@ -1,5 +1,6 @@
 #include "device/manager.h"
 
+#include "base/members.h"
 #include "base/observer.h"
 #include "device/diagnosis.h"
 #include "device/host.h"
@@ -121,9 +122,8 @@ static void explain_lack(const survey *found, terrain_error **error)
     json_t *problems = diagnose(found);
     for (size_t i = 0; i < json_array_size(problems); i++) {
         const json_t *problem = json_array_get(problems, i);
-        fail(error, TERRAIN_DEVICE_FAILED, "%s. %s",
-             json_string_value(json_object_get(problem, "cause")),
-             json_string_value(json_object_get(problem, "cure")));
+        fail(error, TERRAIN_DEVICE_FAILED, "%s. %s", text_member(problem, "cause"),
+             text_member(problem, "cure"));
     }
     json_decref(problems);
 }

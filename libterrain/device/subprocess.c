@@ -202,7 +202,7 @@ static bool converse(const prober *self, const probe_errand *errand, int channel
     outcome end = follow(self, errand, channels[SIGNALS_IN]);
     int status = reap(child, end);
     if (end == CANCELLED) {
-        return fail(error, TERRAIN_CANCELLED, "cancelled");
+        return fail_cancelled(error);
     }
     if (end == DIED || end == HUNG) {
         char how[128];

@@ -197,7 +197,7 @@ static bool judge_untested(judging *all, terrain_error **error)
         }
         pthread_join(thread, NULL);
     }
-    return !all->cancelled || fail(error, TERRAIN_CANCELLED, "cancelled");
+    return !all->cancelled || fail_cancelled(error);
 }
 
 // Remembered failures are tried again at once when no other device will do.

@@ -69,7 +69,7 @@ static bool build_all_due(warming *all, terrain_error **error)
         size_t most = most_compilers(all->self);
         parallel_for(all->due.count < most ? all->due.count : most, build_due, all);
     }
-    return !all->cancelled || fail(error, TERRAIN_CANCELLED, "cancelled");
+    return !all->cancelled || fail_cancelled(error);
 }
 
 bool device_prepare(device *self, const char *const *programs, size_t count,

@@ -1,4 +1,5 @@
 // Decides whether baked data belongs to a graph, and which of its solutions this release can use.
+#include "base/members.h"
 #include "base/observer.h"
 #include "eval/bake_state.h"
 #include "graph/embedded.h"
@@ -23,17 +24,6 @@ typedef struct {
     bool may_differ;
 } matcher;
 
-static json_int_t integer_at(const json_t *object, const char *key)
-{
-    return json_integer_value(json_object_get(object, key));
-}
-
-static const char *text_at(const json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
 static bool refuse_as_newer(const matcher *self, const char *name, terrain_error **error)
 {
     return fail_at(error, TERRAIN_BAD_INPUT, (error_place){self->path},
@@ -56,7 +46,8 @@ static bool match_world(const matcher *self, terrain_error **error)
                          "was baked for a world of another %s (%lldx%lld samples, %s layout); bake "
                          "again with the options of this build",
                          key, json_integer_value(json_array_get(sides, 0)),
-                         json_integer_value(json_array_get(sides, 1)), text_at(theirs, "layout"));
+                         json_integer_value(json_array_get(sides, 1)),
+                         text_member(theirs, "layout"));
         }
     }
     json_decref(ours);
@@ -70,11 +61,11 @@ static bool refuse_node(const matcher *self, const node *stranger, terrain_error
     json_t *entry;
     json_object_foreach((json_t *)self->entries, key, entry)
     {
-        if (strcmp(text_at(entry, "name"), stranger->name) == 0) {
+        if (strcmp(text_member(entry, "name"), stranger->name) == 0) {
             bool is_seeded = op_setting_index(stranger->op, "seed") >= 0;
-            difference = strcmp(text_at(entry, "op"), stranger->op->name) != 0
+            difference = strcmp(text_member(entry, "op"), stranger->op->name) != 0
                              ? "had another operator"
-                         : is_seeded && integer_at(entry, "seed") != stranger->seed
+                         : is_seeded && integer_member(entry, "seed") != stranger->seed
                              ? "had another seed"
                              : "had other settings, links or file contents";
         }
@@ -118,7 +109,7 @@ static bool adopt_solution(const matcher *self, const node *solved, const json_t
     const op *kind = solved->op;
     node_baked stored = {self->file, json_object_get(entry, "parts")};
     // Ports mean the same in every revision, but what `solve` leaves for `run` need not.
-    if (kind->run && integer_at(entry, "revision") != kind->revision) {
+    if (kind->run && integer_member(entry, "revision") != kind->revision) {
         solve_again(self, solved);
         return true;
     }
@@ -137,15 +128,15 @@ static bool match_node(matcher *self, const node *subject, terrain_error **error
     const json_t *entry = json_object_get(self->entries, name.text);
     const op *kind = subject->op;
     if (!entry) {
-        self->landform_changed |=
-            integer_at(self->index, "landforms") < LANDFORM_REVISION && strchr(subject->name, '/');
+        self->landform_changed |= integer_member(self->index, "landforms") < LANDFORM_REVISION &&
+                                  strchr(subject->name, '/');
         if (self->landform_changed && kind->reach == OP_WORLD) {
             solve_again(self, subject);
         }
         return self->landform_changed || refuse_node(self, subject, error);
     }
     json_object_del(self->unclaimed, name.text);
-    json_int_t revision = integer_at(entry, "revision");
+    json_int_t revision = integer_member(entry, "revision");
     if (revision > kind->revision) {
         return refuse_as_newer(self, kind->name, error);
     }
@@ -167,7 +158,7 @@ static bool check_all_claimed(const matcher *self, terrain_error **error)
            fail_at(
                error, TERRAIN_BAD_INPUT, (error_place){self->path},
                "was baked from another graph: this one has no use for its \"%s\" (%s); bake again",
-               text_at(left, "name"), text_at(left, "op"));
+               text_member(left, "name"), text_member(left, "op"));
 }
 
 static void check_port(const matcher *self, node_link link)
@@ -205,7 +196,7 @@ bool bake_attach(const graph *source, const baked_file *file, const terrain_obse
                     json_object_get(index, "nodes"),
                     observer,
                     .may_differ = !json_is_true(json_object_get(index, "exact"))};
-    if (integer_at(index, "landforms") > LANDFORM_REVISION) {
+    if (integer_member(index, "landforms") > LANDFORM_REVISION) {
         return refuse_as_newer(&self, "the landforms", error);
     }
     recipe *recipes = match_world(&self, error) ? recipes_of(source, error) : NULL;

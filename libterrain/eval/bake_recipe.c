@@ -5,13 +5,6 @@
 
 #include <stdlib.h>
 
-// Order does not matter to a sum.
-static void add_to_sum(hash *sum, hash part)
-{
-    sum->low += part.low;
-    sum->high += part.high;
-}
-
 static hash add_number(hash so_far, double number)
 {
     double without_negative_zero = number + 0.0;
@@ -31,9 +24,9 @@ static void sum_leaves(hash *sum, hash way, const json_t *json)
         sum_leaves(sum, add_number(way, (double)i), json_array_get(json, i));
     }
     if (json_is_number(json) || json_is_boolean(json)) {
-        add_to_sum(sum, add_number(way, json_number_value(json) + json_is_true(json)));
+        *sum = hash_sum(*sum, add_number(way, json_number_value(json) + json_is_true(json)));
     } else if (json_is_string(json)) {
-        add_to_sum(sum, hash_add_text(way, json_string_value(json)));
+        *sum = hash_sum(*sum, hash_add_text(way, json_string_value(json)));
     }
 }
 
@@ -88,7 +81,7 @@ static bool compute(const node *subject, recipe *recipes, terrain_error **error)
         } else if (!add_contents(&one, value, error)) {
             return false;
         }
-        add_to_sum(&settings, one);
+        settings = hash_sum(settings, one);
     }
     // A raster's grid can come from a second file beside it.
     settings = subject->grid ? HASH_ADD(settings, subject->grid->window) : settings;

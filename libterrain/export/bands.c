@@ -1,7 +1,7 @@
 #include "export/bands.h"
 
 #include "base/pages.h"
-#include "export/survey.h"
+#include "export/tally.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -152,7 +152,7 @@ static void measure_band(export_layer *layer, window held, bool first, bool last
     if (first) {
         layer->range = NO_EXTREMES;
     }
-    survey_extremes(layer->samples, (size_t)window_samples(held), &layer->range);
+    tally_extremes(layer->samples, (size_t)window_samples(held), &layer->range);
     if (last && layer->range.low > layer->range.high) {
         layer->range = (value_range){0, 0};
     }

@@ -5,7 +5,7 @@
 #include "export/destination.h"
 #include "export/place.h"
 #include "export/report.h"
-#include "export/survey.h"
+#include "export/tally.h"
 
 #include <stdlib.h>
 
@@ -59,8 +59,8 @@ static bool write_held_band(const export_job *job, open_file *file, terrain_erro
     export_layer *layer = file->layer;
     window held = job->held;
     if (layer->channels == 1 && !layer->format->keeps_voids) {
-        survey_losses(layer->samples, (size_t)window_samples(held), layer->range, &layer->clipped,
-                      &layer->voids);
+        tally_losses(layer->samples, (size_t)window_samples(held), layer->range, &layer->clipped,
+                     &layer->voids);
     }
     if (!layer->format->south_first) {
         raster_band band = {layer->samples, held.rows, layer->texture_samples};

@@ -1,8 +1,9 @@
 #include "export/layers.h"
 
-#include "export/formats.h"
+#include "base/file.h"
 #include "export/naming.h"
 #include "export/presets.h"
+#include "io/formats_write.h"
 
 #include <string.h>
 #include <strings.h>

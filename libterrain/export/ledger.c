@@ -2,8 +2,8 @@
 
 #include "base/checksum.h"
 #include "base/file.h"
+#include "base/members.h"
 #include "base/text.h"
-#include "export/report.h"
 #include "export/tiles.h"
 
 #include <errno.h>

@@ -2,7 +2,6 @@
 
 #include "base/observer.h"
 #include "base/text.h"
-#include "export/formats.h"
 #include "export/ledger.h"
 #include "export/sidecar.h"
 
@@ -69,7 +68,7 @@ static bool merge_builds(const char *folder, const char *ledger_folder, json_t *
 
 char *merge_folder(const char *folder, const terrain_observer *observer, terrain_error **error)
 {
-    char *prefix = text_format("%s%s", folder, *path_file_name(folder) ? "/" : "");
+    char *prefix = text_format("%s%s", folder, *basename(folder) ? "/" : "");
     char *ledger_folder = prefix ? text_format("%s" LEDGER_FOLDER, prefix) : NULL;
     json_t *report = json_pack("{s[]}", "files");
     bool ok = ledger_folder && report ? merge_builds(prefix, ledger_folder, report, observer, error)

@@ -1,5 +1,6 @@
 #include "export/mosaic.h"
 
+#include "base/members.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "export/report.h"
@@ -49,9 +50,8 @@ static bool print_source(FILE *stream, const json_t *file, int band, bool masked
             "      <SrcRect xOff=\"0\" yOff=\"0\" xSize=\"%5$lld\" ySize=\"%6$lld\"/>\n"
             "      <DstRect xOff=\"%3$lld\" yOff=\"%4$lld\" xSize=\"%5$lld\" ySize=\"%6$lld\"/>\n"
             "%7$s    </ComplexSource>\n",
-            name, band, (long long)integer_member(file, "column"),
-            (long long)integer_member(file, "row"), (long long)integer_member(file, "columns"),
-            (long long)integer_member(file, "rows"),
+            name, band, integer_member(file, "column"), integer_member(file, "row"),
+            integer_member(file, "columns"), integer_member(file, "rows"),
             masked ? "      <UseMaskBand>true</UseMaskBand>\n" : "");
     free(name);
     return true;

@@ -1,13 +1,13 @@
 #include "export/naming.h"
 
-#include "export/formats.h"
+#include "base/file.h"
 
 #include <string.h>
 #include <sys/stat.h>
 
 bool naming_fills_folder(const export_job *job)
 {
-    return job->options->path && (job->preset || !*path_file_name(job->options->path));
+    return job->options->path && (job->preset || !*basename(job->options->path));
 }
 
 static const char *without_extension(export_job *job, const char *name)
@@ -21,8 +21,7 @@ static const char *name_in_folder(export_job *job)
     if (job->options->name) {
         return job->options->name;
     }
-    return job->source->name ? without_extension(job, path_file_name(job->source->name))
-                             : "terrain";
+    return job->source->name ? without_extension(job, basename(job->source->name)) : "terrain";
 }
 
 bool naming_begin(export_job *job, terrain_error **error)
@@ -32,11 +31,11 @@ bool naming_begin(export_job *job, terrain_error **error)
         return true;
     }
     if (naming_fills_folder(job)) {
-        job->folder = job_text(job, "%s%s", path, *path_file_name(path) ? "/" : "");
+        job->folder = job_text(job, "%s%s", path, *basename(path) ? "/" : "");
         job->name = name_in_folder(job);
     } else {
-        job->folder = job_text(job, "%.*s", (int)(path_file_name(path) - path), path);
-        job->name = without_extension(job, path_file_name(path));
+        job->folder = job_text(job, "%.*s", (int)(basename(path) - path), path);
+        job->name = without_extension(job, basename(path));
     }
     if (!job->folder || !job->name) {
         return fail_no_memory(error);
@@ -88,7 +87,7 @@ static const char *ending_for(export_job *job, const char *extension)
     if (naming_fills_folder(job)) {
         return job_text(job, ".%s", extension);
     }
-    return path_file_name(job->options->path) + strlen(job->name);
+    return basename(job->options->path) + strlen(job->name);
 }
 
 static bool check_unique(const export_job *job, const export_layer *layer, terrain_error **error)

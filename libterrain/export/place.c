@@ -99,21 +99,11 @@ georeference place_of(const world *whole, window area, node_link output)
     return place;
 }
 
-static int key_value(const geo_keys *keys, int key)
-{
-    for (size_t i = 4; i + 3 < keys->directory_count; i += 4) {
-        if (keys->directory[i] == key) {
-            return keys->directory[i + 3];
-        }
-    }
-    return 0;
-}
-
 char *place_system_name(const world *whole)
 {
     if (whole->georeference) {
         int key = whole->georeference->in_degrees ? KEY_GEOGRAPHIC_SYSTEM : KEY_PROJECTED_SYSTEM;
-        int code = key_value(&whole->georeference->keys, key);
+        int code = geo_keys_value(&whole->georeference->keys, key);
         return code && code != USER_DEFINED ? text_format("EPSG:%d", code) : strdup("");
     }
     if (!whole->has_anchor) {

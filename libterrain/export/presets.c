@@ -1,6 +1,5 @@
 #include "export/presets.h"
 
-#include "export/formats.h"
 #include "export/tiles.h"
 #include "export/xml.h"
 
@@ -135,7 +134,7 @@ preset_facts preset_facts_of(export_job *job)
     double west = coordinate_to_metres(edges.west), east = coordinate_to_metres(edges.east);
     double south = coordinate_to_metres(edges.south), north = coordinate_to_metres(edges.north);
     value_range range = job->layers.items[job->preset->extra_format != NULL].range;
-    char *file = xml_escape(path_file_name(height->stem));
+    char *file = xml_escape(basename(height->stem));
     preset_facts facts = {
         .west = to_micrometres(west),
         .north = to_micrometres(north),

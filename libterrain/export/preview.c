@@ -1,7 +1,7 @@
 #include "export/preview.h"
 
+#include "base/file.h"
 #include "export/destination.h"
-#include "export/formats.h"
 #include "export/layers.h"
 #include "export/naming.h"
 #include "export/report.h"

@@ -1,7 +1,6 @@
 #include "export/report.h"
 
 #include "base/file.h"
-#include "export/formats.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +10,7 @@ json_t *report_add_file(json_t *files, const char *path, const char *format, con
 {
     // A path that is not UTF-8 is left out.
     json_t *entry = json_pack("{so* so* ss ss sI}", "path", json_string(path), "file",
-                              json_string(path ? path_file_name(path) : NULL), "format", format,
+                              json_string(path ? basename(path) : NULL), "format", format,
                               "media_type", media_type, "bytes", (json_int_t)bytes);
     if (json_array_append_new(files, entry) != 0) {
         fail_no_memory(error);
@@ -29,15 +28,4 @@ bool report_write_text(json_t *files, const char *path, const char *format, cons
                   : fail_no_memory(error);
     free(text);
     return ok;
-}
-
-const char *text_member(const json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
-int64_t integer_member(const json_t *object, const char *key)
-{
-    return json_integer_value(json_object_get(object, key));
 }

@@ -12,7 +12,3 @@ json_t *report_add_file(json_t *files, const char *path, const char *format, con
 // Writes a text file and lists it. Takes over `text`, which is NULL if memory ran out.
 bool report_write_text(json_t *files, const char *path, const char *format, const char *media_type,
                        char *text, terrain_error **error);
-
-// "" if the member is missing or not a string.
-const char *text_member(const json_t *object, const char *key);
-int64_t integer_member(const json_t *object, const char *key);

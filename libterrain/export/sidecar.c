@@ -1,7 +1,7 @@
 #include "export/sidecar.h"
 
+#include "base/members.h"
 #include "base/text.h"
-#include "export/formats.h"
 #include "export/mosaic.h"
 #include "export/place.h"
 #include "export/presets.h"
@@ -28,7 +28,7 @@ static hash build_key(const export_job *job)
     }
     for (size_t i = 0; i < job->shapes.count; i++) {
         const export_shapes *file = &job->shapes.items[i];
-        key = hash_add_text(add_link(key, file->output.link), path_file_name(file->path));
+        key = hash_add_text(add_link(key, file->output.link), basename(file->path));
     }
     return key;
 }
@@ -42,7 +42,7 @@ static json_t *describe_layers(const export_job *job)
         json_t *range = has_range ? json_pack("[ff]", layer->range.low, layer->range.high) : NULL;
         json_array_append_new(
             layers, json_pack("{ss ss ss ss si so*}", "output", layer->output.name, "stem",
-                              path_file_name(layer->stem), "ending", layer->ending, "format",
+                              basename(layer->stem), "ending", layer->ending, "format",
                               layer->format->name, "channels", layer->channels, "range", range));
     }
     return layers;
@@ -88,7 +88,7 @@ static json_t *describe_tiles(const export_job *job)
 // A lone output is known by its own name, so that several can be built into one folder in turn.
 static const char *plan_name(const export_job *job)
 {
-    return job->layers.count == 1 ? path_file_name(job->layers.items[0].stem) : job->name;
+    return job->layers.count == 1 ? basename(job->layers.items[0].stem) : job->name;
 }
 
 json_t *sidecar_plan(export_job *job, terrain_error **error)

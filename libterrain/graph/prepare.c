@@ -10,16 +10,14 @@ static hash json_key(hash key, const json_t *json)
     if (json_is_string(json)) {
         return hash_add_text(hash_add_text(key, "text"), json_string_value(json));
     }
-    // Members are summed, so that their order does not matter.
-    uint64_t shape[4] = {json_typeof(json), json_array_size(json)};
+    hash members = {0};
     const char *name;
     json_t *part;
     json_object_foreach((json_t *)json, name, part)
     {
-        hash member = json_key(hash_add_text((hash){0}, name), part);
-        shape[2] += member.low;
-        shape[3] += member.high;
+        members = hash_sum(members, json_key(hash_add_text((hash){0}, name), part));
     }
+    uint64_t shape[] = {json_typeof(json), json_array_size(json), members.low, members.high};
     key = HASH_ADD(key, shape);
     for (size_t i = 0; i < json_array_size(json); i++) {
         key = json_key(key, json_array_get(json, i));

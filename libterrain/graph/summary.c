@@ -42,12 +42,6 @@ static json_t *world_json(const world *place)
         place->has_anchor ? pair_json(place->longitude, place->latitude) : NULL);
 }
 
-static void accumulate(hash *sum, hash part)
-{
-    sum->low += part.low;
-    sum->high += part.high;
-}
-
 // Of all that a caller can select, by name and in any order.
 static hash fingerprint(const graph *self)
 {
@@ -55,12 +49,12 @@ static hash fingerprint(const graph *self)
     hash sum = hash_add_text((hash){0}, TERRAIN_VERSION);
     for (size_t i = 0; i < self->output_count; i++) {
         const graph_output *output = &self->outputs[i];
-        accumulate(&sum, hash_add_text(output_key(self, output), output->name));
+        sum = hash_sum(sum, hash_add_text(output_key(self, output), output->name));
     }
     for (size_t i = 0; i < storage->ports.count; i++) {
         const named_port *port = &storage->ports.items[i];
         hash key = output_key(self, &(graph_output){.link = port->link});
-        accumulate(&sum, hash_add_text(hash_add_text(key, port->node_name), port->port_name));
+        sum = hash_sum(sum, hash_add_text(hash_add_text(key, port->node_name), port->port_name));
     }
     return sum;
 }

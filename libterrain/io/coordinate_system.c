@@ -39,27 +39,11 @@ static void ignore_message(GTIF *keys, int level, const char *format, ...)
     (void)format;
 }
 
-// The entry of a key whose value is one short, or NULL.
-static uint16_t *find_key(geo_keys *keys, int id)
-{
-    for (size_t i = 4; i + 4 <= keys->directory_count; i += 4) {
-        if (keys->directory[i] == id && keys->directory[i + 1] == 0) {
-            return &keys->directory[i];
-        }
-    }
-    return NULL;
-}
-
-static int key_value(geo_keys *keys, int id)
-{
-    const uint16_t *entry = find_key(keys, id);
-    return entry ? entry[3] : 0;
-}
-
 static double vertical_unit(geo_keys *keys, const geo_library *geo)
 {
     double metres = 0;
-    int unit = key_value(keys, VerticalUnitsGeoKey), code = key_value(keys, VerticalCSTypeGeoKey);
+    int unit = geo_keys_value(keys, VerticalUnitsGeoKey),
+        code = geo_keys_value(keys, VerticalCSTypeGeoKey);
     if (unit) {
         geo->GTIFGetUOMLengthInfoEx(geo->context, unit, NULL, &metres);
     } else if (code && code != KvUserDefined) {
@@ -80,8 +64,8 @@ static double vertical_unit(geo_keys *keys, const geo_library *geo)
 // Heights become metres, so keys that are written back must not say feet.
 static void forget_vertical_system(geo_keys *keys)
 {
-    uint16_t *unit = find_key(keys, VerticalUnitsGeoKey);
-    uint16_t *system = find_key(keys, VerticalCSTypeGeoKey);
+    uint16_t *unit = geo_keys_find(keys, VerticalUnitsGeoKey);
+    uint16_t *system = geo_keys_find(keys, VerticalCSTypeGeoKey);
     if (unit) {
         unit[3] = Linear_Meter;
     }
@@ -211,8 +195,9 @@ static void use_epsg_code(reader *self, long code, bool projected)
 {
     geo_keys *keys = &self->facts.georeference.keys;
     *keys = geo_keys_wgs84(false);
-    find_key(keys, GTModelTypeGeoKey)[3] = projected ? ModelTypeProjected : ModelTypeGeographic;
-    uint16_t *system = find_key(keys, GeographicTypeGeoKey);
+    geo_keys_find(keys, GTModelTypeGeoKey)[3] =
+        projected ? ModelTypeProjected : ModelTypeGeographic;
+    uint16_t *system = geo_keys_find(keys, GeographicTypeGeoKey);
     system[0] = projected ? ProjectedCSTypeGeoKey : GeographicTypeGeoKey;
     system[3] = (uint16_t)code;
 }

@@ -5,6 +5,22 @@
 #include <math.h>
 #include <string.h>
 
+uint16_t *geo_keys_find(const geo_keys *keys, int id)
+{
+    for (size_t i = 4; i + 4 <= keys->directory_count; i += 4) {
+        if (keys->directory[i] == id && keys->directory[i + 1] == 0) {
+            return (uint16_t *)&keys->directory[i];
+        }
+    }
+    return NULL;
+}
+
+int geo_keys_value(const geo_keys *keys, int id)
+{
+    const uint16_t *entry = geo_keys_find(keys, id);
+    return entry ? entry[3] : 0;
+}
+
 geo_keys geo_keys_wgs84(bool pixel_is_point)
 {
     return (geo_keys){

@@ -51,6 +51,10 @@ typedef struct georeference {
     double no_data;
 } georeference;
 
+// The entry of a key whose value is one short, or NULL; and that value, or 0.
+uint16_t *geo_keys_find(const geo_keys *keys, int id);
+int geo_keys_value(const geo_keys *keys, int id);
+
 // Longitude and latitude on WGS 84, which is EPSG:4326.
 geo_keys geo_keys_wgs84(bool pixel_is_point);
 

@@ -15,7 +15,7 @@ typedef enum {
     RASTER_HGT,
     RASTER_R16,
     RASTER_F32,
-} raster_format;
+} raster_kind;
 
 typedef enum { RASTER_AS_TAGGED, RASTER_PLAIN, RASTER_MAPBOX, RASTER_TERRARIUM } raster_encoding;
 
@@ -25,7 +25,7 @@ typedef enum { CELLS_AS_TAGGED, CELLS_IN_METRES, CELLS_IN_FEET, CELLS_IN_DEGREES
 typedef struct {
     // What people call the file, where that says more than its path.
     const char *name;
-    raster_format format;
+    raster_kind format;
     raster_encoding encoding;
     raster_cell_unit cell_unit;
     // From 1.

@@ -1,5 +1,6 @@
 #include "io/reader.h"
 
+#include "base/file.h"
 #include "base/memory.h"
 #include "base/text.h"
 
@@ -17,19 +18,19 @@ static const struct {
     // The first bytes tell whether a file is of this format.
     bool has_signature;
 } formats[] = {
-    [RASTER_PNG] = {"PNG", {".png"}, png_reader_open, true},
-    [RASTER_TIFF] = {"TIFF", {".tif", ".tiff", ".gtif"}, tiff_reader_open, true},
-    [RASTER_EXR] = {"OpenEXR", {".exr"}, exr_reader_open, true},
-    [RASTER_ASC] = {"ASCII grid", {".asc"}, asc_reader_open},
-    [RASTER_HGT] = {"SRTM", {".hgt"}, hgt_reader_open},
-    [RASTER_R16] = {"raw 16-bit", {".r16", ".raw"}, r16_reader_open},
-    [RASTER_F32] = {"raw float", {".f32", ".r32"}, f32_reader_open},
+    [RASTER_PNG] = {"PNG", {"png"}, png_reader_open, true},
+    [RASTER_TIFF] = {"TIFF", {"tif", "tiff", "gtif"}, tiff_reader_open, true},
+    [RASTER_EXR] = {"OpenEXR", {"exr"}, exr_reader_open, true},
+    [RASTER_ASC] = {"ASCII grid", {"asc"}, asc_reader_open},
+    [RASTER_HGT] = {"SRTM", {"hgt"}, hgt_reader_open},
+    [RASTER_R16] = {"raw 16-bit", {"r16", "raw"}, r16_reader_open},
+    [RASTER_F32] = {"raw float", {"f32", "r32"}, f32_reader_open},
 };
 
 typedef struct {
     const char *bytes;
     size_t length;
-    raster_format format;
+    raster_kind format;
     // For what people bring by mistake.
     const char *refusal;
 } signature;
@@ -57,14 +58,14 @@ const char *reader_file_name(const reader *self)
     return strchr(name, '.') ? name : basename(self->path);
 }
 
-static raster_format format_of_name(const char *name)
+static raster_kind format_of_name(const char *name)
 {
-    const char *extension = strrchr(name, '.');
+    const char *extension = path_extension(name);
     for (size_t format = RASTER_PNG; extension && format < COUNT_OF(formats); format++) {
         for (size_t i = 0; i < COUNT_OF(formats[format].extensions); i++) {
             const char *known = formats[format].extensions[i];
             if (known && strcasecmp(extension, known) == 0) {
-                return (raster_format)format;
+                return (raster_kind)format;
             }
         }
     }
@@ -81,11 +82,11 @@ static signature signature_of(const char *start)
     return (signature){.format = strcasestr(start, "ncols") ? RASTER_ASC : RASTER_ANY};
 }
 
-static bool choose_format(const reader *self, const char *start, raster_format *format,
+static bool choose_format(const reader *self, const char *start, raster_kind *format,
                           terrain_error **error)
 {
-    raster_format stated = self->options->format;
-    raster_format named = stated ? stated : format_of_name(reader_file_name(self));
+    raster_kind stated = self->options->format;
+    raster_kind named = stated ? stated : format_of_name(reader_file_name(self));
     signature found = signature_of(start);
     *format = named ? named : found.format;
     // Raw samples can start with anything, so a short signature is no evidence against them.
@@ -97,7 +98,7 @@ static bool choose_format(const reader *self, const char *start, raster_format *
     }
     if (found.format && found.format != *format) {
         return fail(
-            error, TERRAIN_BAD_INPUT, "is labelled %s but holds %s data; rename it to end in %s",
+            error, TERRAIN_BAD_INPUT, "is labelled %s but holds %s data; rename it to end in .%s",
             formats[named].title, formats[found.format].title, formats[found.format].extensions[0]);
     }
     if (!found.format && formats[named].has_signature) {
@@ -117,7 +118,7 @@ bool reader_open(reader *self, terrain_error **error)
     char start[128] = "";
     size_t count =
         (size_t)self->file_size < sizeof start ? (size_t)self->file_size : sizeof start - 1;
-    raster_format format;
+    raster_kind format;
     return reader_bytes(self, 0, start, count, error) &&
            choose_format(self, start, &format, error) && formats[format].open(self, error);
 }

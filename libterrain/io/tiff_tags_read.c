@@ -72,10 +72,7 @@ static void read_keys(reader *self, TIFF *file)
     if (text.count) {
         memcpy(keys->text, text.values, text.count);
     }
-    for (size_t i = 4; i < listed; i += 4) {
-        place->pixel_is_point |=
-            keys->directory[i] == RASTER_TYPE_KEY && keys->directory[i + 3] == PIXEL_IS_POINT;
-    }
+    place->pixel_is_point = geo_keys_value(keys, RASTER_TYPE_KEY) == PIXEL_IS_POINT;
 }
 
 // `x` and `y` are those of pixel (0, 0), and `step_y` is negative when north is up.

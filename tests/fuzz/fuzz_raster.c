@@ -40,7 +40,7 @@ static raster_options options_of(uint8_t bits)
 {
     raster_options options = {.most_cells = 1 << 16, .south_first = bits & 1};
     if (strcmp(FUZZER_NAME, "raw") == 0) {
-        options.format = (raster_format)(RASTER_HGT + (bits >> 1) % 3);
+        options.format = (raster_kind)(RASTER_HGT + (bits >> 1) % 3);
         options.big_endian = bits & 8;
         options.columns = options.rows = bits >> 5;
     } else if (bits >= 0xc0) {

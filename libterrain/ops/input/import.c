@@ -98,7 +98,7 @@ static raster_options options_of(const node *self, const node_loader *loader)
     const node_value *resolution = node_value_of(self, "resolution");
     return (raster_options){
         .name = node_value_of(self, "file")->text,
-        .format = (raster_format)node_number(self, "format"),
+        .format = (raster_kind)node_number(self, "format"),
         .encoding = (raster_encoding)node_number(self, "encoding"),
         .cell_unit = (raster_cell_unit)node_number(self, "cell_unit"),
         .channel = channel->given ? (int)channel->numbers[0] : 0,

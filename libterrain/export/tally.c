@@ -1,4 +1,4 @@
-#include "export/survey.h"
+#include "export/tally.h"
 
 #include "base/parallel.h"
 
@@ -17,16 +17,16 @@ typedef struct {
         float low, high;
         uint64_t clipped, voids;
     } parts[MOST_PARTS];
-} survey;
+} tally;
 
-static size_t part_count(survey *self)
+static size_t part_count(tally *self)
 {
     size_t size = self->count / MOST_PARTS + 1;
     self->part_size = size > SMALLEST_PART ? size : SMALLEST_PART;
     return (self->count + self->part_size - 1) / self->part_size;
 }
 
-static size_t part_length(const survey *self, size_t index)
+static size_t part_length(const tally *self, size_t index)
 {
     size_t left = self->count - index * self->part_size;
     return left < self->part_size ? left : self->part_size;
@@ -41,7 +41,7 @@ static inline void take_in(float value, float *low, float *high)
 
 static void find_extremes(void *shared, size_t index)
 {
-    survey *self = shared;
+    tally *self = shared;
     const float *values = self->values + index * self->part_size;
     size_t count = part_length(self, index);
     float lows[LANES], highs[LANES];
@@ -67,9 +67,9 @@ static void find_extremes(void *shared, size_t index)
     self->parts[index].high = high;
 }
 
-void survey_extremes(const float *values, size_t count, value_range *extremes)
+void tally_extremes(const float *values, size_t count, value_range *extremes)
 {
-    survey self = {values, count};
+    tally self = {values, count};
     size_t parts = part_count(&self);
     parallel_for(parts, find_extremes, &self);
     for (size_t i = 0; i < parts; i++) {
@@ -80,7 +80,7 @@ void survey_extremes(const float *values, size_t count, value_range *extremes)
 
 static void count_losses(void *shared, size_t index)
 {
-    survey *self = shared;
+    tally *self = shared;
     const float *values = self->values + index * self->part_size;
     size_t count = part_length(self, index);
     uint32_t clipped = 0, voids = 0;
@@ -92,10 +92,10 @@ static void count_losses(void *shared, size_t index)
     self->parts[index].voids = voids;
 }
 
-void survey_losses(const float *values, size_t count, value_range range, uint64_t *clipped,
-                   uint64_t *voids)
+void tally_losses(const float *values, size_t count, value_range range, uint64_t *clipped,
+                  uint64_t *voids)
 {
-    survey self = {values, count, .low = (float)range.low, .high = (float)range.high};
+    tally self = {values, count, .low = (float)range.low, .high = (float)range.high};
     size_t parts = part_count(&self);
     parallel_for(parts, count_losses, &self);
     for (size_t i = 0; i < parts; i++) {

@@ -1,4 +1,4 @@
-#include "export/formats.h"
+#include "io/formats_write.h"
 
 #include "base/memory.h"
 
@@ -32,16 +32,4 @@ const raster_format *format_find(const char *name, terrain_error **error)
          "there is no format \"%s\"; the formats are %s, and csv and geojson for shapes", name,
          names);
     return NULL;
-}
-
-const char *path_file_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-const char *path_extension(const char *path)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && dot[1] && !strchr(dot, '/') ? dot + 1 : NULL;
 }

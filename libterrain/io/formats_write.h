@@ -7,7 +7,3 @@
 const raster_format *format_find(const char *name, terrain_error **error);
 // A format whose CMake option is off has only its name.
 bool format_is_built(const raster_format *format, terrain_error **error);
-
-const char *path_file_name(const char *path);
-// What follows the last dot of the file's own name, or NULL.
-const char *path_extension(const char *path);

@@ -4,9 +4,9 @@
 #include "io/raster_write.h"
 
 // Widens `extremes`, which starts as NO_EXTREMES, to take in every finite value.
-void survey_extremes(const float *values, size_t count, value_range *extremes);
+void tally_extremes(const float *values, size_t count, value_range *extremes);
 #define NO_EXTREMES ((value_range){INFINITY, -INFINITY})
 
 // Adds the number of values outside `range` to `clipped`, and of no-data to `voids`.
-void survey_losses(const float *values, size_t count, value_range range, uint64_t *clipped,
-                   uint64_t *voids);
+void tally_losses(const float *values, size_t count, value_range range, uint64_t *clipped,
+                  uint64_t *voids);

@@ -103,11 +103,6 @@ static export_layer layer_for(const graph_output *output, const raster_format *f
     return (export_layer){*output, format, .channels = port_of(output)->type == OP_COLORS ? 4 : 1};
 }
 
-static bool is_shapes_format(const char *name)
-{
-    return strcasecmp(name, "csv") == 0 || strcasecmp(name, "geojson") == 0;
-}
-
 // By the options or the path, or NULL.
 static const char *requested_format(const terrain_export_options *options)
 {
@@ -118,10 +113,10 @@ static bool add_shapes(export_job *job, const graph_output *output, bool alone,
                        terrain_error **error)
 {
     const char *name = requested_format(job->options);
-    if (!name || !(alone || is_shapes_format(name))) {
+    if (!name || !(alone || format_is_for_shapes(name))) {
         name = output->format ? output->format : "csv";
     }
-    if (!is_shapes_format(name)) {
+    if (!format_is_for_shapes(name)) {
         return fail(error, TERRAIN_BAD_INPUT,
                     "\"%s\" is shapes, which %s cannot hold; use csv or geojson", output->name,
                     name);
@@ -145,11 +140,11 @@ static bool add_plain(export_job *job, const graph_output *output, bool alone,
 {
     const char *name = requested_format(job->options);
     const raster_format *format = NULL;
-    if (name && alone && is_shapes_format(name)) {
+    if (name && alone && format_is_for_shapes(name)) {
         return fail(error, TERRAIN_BAD_INPUT, "\"%s\" is not shapes, so %s cannot hold it",
                     output->name, name);
     }
-    if (name && !is_shapes_format(name)) {
+    if (name && !format_is_for_shapes(name)) {
         format = format_find(name, error);
         if (!format) {
             return false;
@@ -169,7 +164,7 @@ static bool add_preset_height(export_job *job, const graph_output *output, terra
     const char *name = job->options->format;
     if (name && other && strcasecmp(name, other->name) == 0) {
         format = other;
-    } else if (name && !is_shapes_format(name) && strcasecmp(name, format->extension) != 0) {
+    } else if (name && !format_is_for_shapes(name) && strcasecmp(name, format->extension) != 0) {
         return fail(error, TERRAIN_BAD_INPUT, "%s takes heights as %s%s%s, not %s", tool->name,
                     format->extension, other ? " or " : "", other ? other->name : "", name);
     }

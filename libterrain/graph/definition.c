@@ -85,17 +85,15 @@ static json_t *file_parse(loader *self, const spot *at, const char *name, const 
     }
     json_t *json = text ? source_parse(text, length, path, &cause) : NULL;
     free(text);
-    if (terrain_error_status(cause) == TERRAIN_NO_MEMORY) {
-        out_of_memory(self);
-    } else if (!json && self->options->resolve_file) {
-        problem(self, at, "cannot read \"%s\" as a subgraph", name);
-    } else if (terrain_error_status(cause) == TERRAIN_OVER_LIMIT) {
-        over_limit(self, at, "%s", terrain_error_message(cause));
-    } else if (!json) {
-        problem(self, at, "%s", terrain_error_message(cause));
+    if (json) {
+        return keep_json(self, json);
     }
-    terrain_error_free(cause);
-    return json ? keep_json(self, json) : NULL;
+    if (options->resolve_file && terrain_error_status(cause) != TERRAIN_NO_MEMORY) {
+        error_clear(&cause);
+        fail(&cause, TERRAIN_BAD_INPUT, "cannot read \"%s\" as a subgraph", name);
+    }
+    problem_from(self, at, cause);
+    return NULL;
 }
 
 static definition *definition_of_file(loader *self, const definition *from, const spot *at,

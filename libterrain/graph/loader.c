@@ -102,6 +102,19 @@ bool over_limit(loader *self, const spot *at, const char *format, ...)
     return false;
 }
 
+bool problem_from(loader *self, const spot *at, terrain_error *cause)
+{
+    if (terrain_error_status(cause) == TERRAIN_NO_MEMORY) {
+        out_of_memory(self);
+    } else if (terrain_error_status(cause) == TERRAIN_OVER_LIMIT) {
+        over_limit(self, at, "%s", terrain_error_message(cause));
+    } else {
+        problem(self, at, "%s", terrain_error_message(cause));
+    }
+    terrain_error_free(cause);
+    return false;
+}
+
 static char *quoted(const json_t *json)
 {
     char text[LONGEST_QUOTED];

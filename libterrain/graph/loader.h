@@ -121,6 +121,8 @@ typedef struct {
 bool problem(loader *self, const spot *at, const char *format, ...) PRINTF_LIKE(3);
 bool over_limit(loader *self, const spot *at, const char *format, ...) PRINTF_LIKE(3);
 bool out_of_memory(loader *self);
+// Reports a lower layer's error as one at this place, and frees it.
+bool problem_from(loader *self, const spot *at, terrain_error *cause);
 // Says that `value` must be `wanted`, and what it is instead.
 bool mismatch(loader *self, const spot *at, term value, const char *wanted, ...) PRINTF_LIKE(4);
 // Counts work against a limit, since subgraphs can multiply it.

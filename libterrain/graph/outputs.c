@@ -1,15 +1,20 @@
 // The outputs of a graph or subgraph, and the ports that a caller can select.
 #include "graph/loader.h"
+#include "io/formats_write.h"
 
 static const char *const output_keys[] = {"from", "range", "format", "role", "note", "ui", NULL};
 
 static const char *format_read(loader *self, scope *where, const spot *at, const json_t *json)
 {
     term value = json ? term_resolve(self, where, at, json, 0) : (term){0};
-    if (value.json && (value.is_link || !json_is_string(value.json))) {
+    const char *name = value.is_link ? NULL : json_string_value(value.json);
+    terrain_error *cause = NULL;
+    if (value.json && !name) {
         mismatch(self, at, value, "the name of a format, such as \"png\"");
+    } else if (name && !format_is_for_shapes(name) && !format_find(name, &cause)) {
+        problem_from(self, at, cause);
     }
-    return json_string_value(value.json);
+    return name;
 }
 
 static void details_read(loader *self, scope *where, const spot *at, const json_t *json,

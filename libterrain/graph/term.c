@@ -64,11 +64,7 @@ static const json_t *calculate(resolving context, const spot *at, const char *te
     double number = 0;
     uint32_t seed = seed_combine(context.scope->seed, context.salt);
     if (!formula_calculate(text, parameters, seed, &number, &cause)) {
-        if (terrain_error_status(cause) == TERRAIN_NO_MEMORY) {
-            out_of_memory(self);
-        }
-        problem(self, at, "%s", terrain_error_message(cause));
-        terrain_error_free(cause);
+        problem_from(self, at, cause);
         return NULL;
     }
     return keep_json(self, json_real(number));

@@ -23,7 +23,7 @@ const raster_format *format_find(const char *name, terrain_error **error)
     char names[256] = "";
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         if (strcasecmp(name, formats[i]->name) == 0) {
-            return format_is_built(formats[i], error) ? formats[i] : NULL;
+            return formats[i];
         }
         size_t used = strlen(names);
         snprintf(names + used, sizeof names - used, "%s%s", i ? ", " : "", formats[i]->name);
@@ -32,4 +32,9 @@ const raster_format *format_find(const char *name, terrain_error **error)
          "there is no format \"%s\"; the formats are %s, and csv and geojson for shapes", name,
          names);
     return NULL;
+}
+
+bool format_is_for_shapes(const char *name)
+{
+    return strcasecmp(name, "csv") == 0 || strcasecmp(name, "geojson") == 0;
 }

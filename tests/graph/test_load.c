@@ -35,6 +35,8 @@ static void each_mistake_is_named_at_its_place(void **state)
         {"'nodes': {'a': {'op': 'noise'}}, 'outputs': {'h': 'a'}", "/outputs/h: must be a link"},
         {"'nodes': {'a': {'op': 'noise'}}, 'outputs': {'h': {'from': '@a', 'range': [5, 1]}}",
          "/outputs/h/range"},
+        {"'nodes': {'a': {'op': 'noise'}}, 'outputs': {'h': {'from': '@a', 'format': 'jpg'}}",
+         "/outputs/h/format: there is no format 'jpg'"},
         {"'nodes': {'a': {'op': 'expression', 'a': '@b'}, 'b': {'op': 'expression', 'c': '@a'}}",
          "/nodes/b/c: this link closes a cycle: a -> b -> a"},
         {"'nodes': {'a': {'op': 'expression', 'formula': 'a + * 2'}}",

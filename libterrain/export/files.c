@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "export/bands.h"
 #include "export/destination.h"
+#include "export/naming.h"
 #include "export/place.h"
 #include "export/report.h"
 #include "export/tally.h"
@@ -44,6 +45,9 @@ static bool begin_file(export_job *job, open_file *file, window area, const char
         if (!file->path) {
             return fail_no_memory(error);
         }
+    }
+    if (job_is_tiled(job) && !naming_check_not_read(job, file->path, error)) {
+        return false;
     }
     if (!destination_open(&file->destination, job->options, file->path, layer->format->seeks,
                           error)) {

@@ -3,7 +3,6 @@
 #include "base/file.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 bool naming_fills_folder(const export_job *job)
 {
@@ -47,25 +46,12 @@ bool naming_begin(export_job *job, terrain_error **error)
     return ok || fail(error, TERRAIN_BAD_INPUT, "the files' name must be UTF-8, with no '/'");
 }
 
-static bool check_not_read(const export_job *job, const char *path, terrain_error **error)
+bool naming_check_not_read(const export_job *job, const char *path, terrain_error **error)
 {
-    struct stat written, read;
-    if (job_is_tiled(job) || stat(path, &written) != 0) {
-        return true;
-    }
-    for (size_t i = 0; i < job->source->node_count; i++) {
-        const node *reader = job->source->nodes[i];
-        for (size_t setting = 0; setting < reader->op->setting_count; setting++) {
-            const char *input = reader->values[setting].path;
-            if (input && stat(input, &read) == 0 && read.st_dev == written.st_dev &&
-                read.st_ino == written.st_ino) {
-                return fail_at(error, TERRAIN_BAD_INPUT, (error_place){.file = path},
-                               "is read by \"%s\", so it will not be replaced; choose another path",
-                               reader->name);
-            }
-        }
-    }
-    return true;
+    return !graph_reads_file(job->source, path) ||
+           fail_at(error, TERRAIN_BAD_INPUT, (error_place){.file = path},
+                   "is the graph or a file that it reads, so it will not be replaced; choose "
+                   "another path");
 }
 
 static const char *stem_for(export_job *job, const char *output, bool is_height)
@@ -123,7 +109,8 @@ bool naming_place_layer(export_job *job, export_layer *layer, terrain_error **er
     layer->ending = ending_for(job, layer->format->extension);
     const char *path =
         layer->stem && layer->ending ? job_text(job, "%s%s", layer->stem, layer->ending) : NULL;
-    return path ? check_unique(job, layer, error) && check_not_read(job, path, error)
+    return path ? check_unique(job, layer, error) &&
+                      (job_is_tiled(job) || naming_check_not_read(job, path, error))
                 : fail_no_memory(error);
 }
 
@@ -135,5 +122,5 @@ bool naming_place_shapes(export_job *job, export_shapes *file, terrain_error **e
     const char *stem = stem_for(job, file->output.name, false);
     const char *ending = ending_for(job, file->geojson ? "geojson" : "csv");
     file->path = stem && ending ? job_text(job, "%s%s", stem, ending) : NULL;
-    return file->path ? check_not_read(job, file->path, error) : fail_no_memory(error);
+    return file->path ? naming_check_not_read(job, file->path, error) : fail_no_memory(error);
 }

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 const graph *graph_retain(const graph *self)
 {
@@ -82,4 +83,27 @@ bool graph_select(const graph *self, const char *select, graph_output *output,
                    "there is no output \"%s\"%s", meant.wrong,
                    is_node ? "; to select the node of that name, put @ before it"
                            : hint_text(&meant));
+}
+
+static bool is_same_file(const char *path, const struct stat *other)
+{
+    struct stat status;
+    return path && stat(path, &status) == 0 && status.st_dev == other->st_dev &&
+           status.st_ino == other->st_ino;
+}
+
+bool graph_reads_file(const graph *self, const char *path)
+{
+    struct stat wanted;
+    if (stat(path, &wanted) != 0 || !S_ISREG(wanted.st_mode)) {
+        return false;
+    }
+    bool found = is_same_file(self->name, &wanted);
+    const char *name;
+    json_t *read;
+    json_object_foreach(storage_of(self)->files, name, read)
+    {
+        found = found || is_same_file(json_string_value(read), &wanted);
+    }
+    return found;
 }

@@ -44,5 +44,8 @@ void graph_release(const graph *self);
 bool graph_select(const graph *self, const char *select, graph_output *output,
                   terrain_error **error);
 
+// Whether the file at `path` is the graph's own, or one that it reads, by whatever name.
+bool graph_reads_file(const graph *self, const char *path);
+
 // A new reference to the document's current graph. An edited document may fail to give one.
 const graph *graph_of_document(const terrain_graph *document, terrain_error **error);

@@ -91,7 +91,7 @@ typedef struct {
     LIST_OF(item *) items;
     LIST_OF(named_port) ports;
     graph_arrays arrays;
-    // The paths that it reads, as keys.
+    // The path of each file that it reads, under the name that may be shown for it.
     json_t *files;
     const json_t *source;
     // The definitions of the graph's own subgraphs, by name.

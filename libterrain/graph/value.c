@@ -171,8 +171,10 @@ const char *file_locate(loader *self, const spot *at, const char *name, const ch
         path = strdup(name);
     }
     const char *kept = keep_text(self, path);
-    if (kept) {
-        json_object_set_new(self->result->files, options->resolve_file ? name : kept, json_true());
+    if (kept &&
+        json_object_set_new_nocheck(self->result->files, options->resolve_file ? name : kept,
+                                    json_string_nocheck(kept)) != 0) {
+        out_of_memory(self);
     }
     return kept;
 }

@@ -47,6 +47,20 @@ def test_a_symbolic_link_is_written_through(tmp_path):
     assert (tmp_path / "link.png").is_symlink() and read(tmp_path / "real.png").shape == (64, 64)
 
 
+@pytest.mark.parametrize("options", [
+    "--select @huts --format geojson -o land.json", "--select @huts --format geojson -o part.json",
+    "--select @huts -o huts.csv", "-o old_x0_y0.png", "--tiles 2x1 -o old.png"])
+def test_what_a_graph_reads_is_never_replaced(tmp_path, options):
+    terrainc(save(tmp_path, HILLS, name="part"), "-o", tmp_path / "old_x0_y0.png")
+    (tmp_path / "huts.csv").write_text("x,y\n1,2\n")
+    graph = save(tmp_path, {"huts": {"op": "points", "file": "huts.csv"}, "inner": {"op": "part"},
+                            "old": {"op": "import", "file": "old_x0_y0.png"}})
+    graph.write_text(json.dumps({**json.loads(graph.read_text()), "subgraphs": {"part": "part.json"}}))
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    assert b"will not be replaced" in terrainc(graph, *options.split(), cwd=tmp_path, status=2).stderr
+    assert {path: path.read_bytes() for path in tmp_path.iterdir() if path.is_file()} == before
+
+
 def test_set_and_profile(tmp_path):
     graph = save(tmp_path, {"level": {"op": "add", "a": "$peak", "b": "@hills"}, **HILLS},
                  {"height": "@level"})

@@ -183,6 +183,8 @@ static bool read_file(png_structp png, png_infop info, png_input *input, terrain
         return reader_fail_damaged(error, self->options->confidential, "PNG", input->message);
     }
     png_set_read_fn(png, input, on_read);
+    // libpng would call more than a million samples a side damage; the limit is import_cells.
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     if (!read_header(png, info, self, error)) {
         return false;
     }

@@ -66,6 +66,11 @@ def test_png_gives_its_integers_whatever_the_gamma(tmp_path, bits, interlaced):
     assert_imports(path, -50 + codes / (2**bits - 1) * 350, range=[-50, 300], tolerance=2e-5)
 
 
+def test_a_png_may_be_over_a_million_samples_wide(tmp_path):
+    codes = hills(1, 1_000_001, "u2", 256)
+    assert_imports(png(tmp_path / "a.png", codes, bits=8), codes)
+
+
 def test_png_keeps_its_range(tmp_path):
     codes = np.array([[0, 65535, 32768]])
     path = png(tmp_path / "a.png", codes, tEXt=b"Terrain-Range\0-100.5:1200")

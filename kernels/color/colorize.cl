@@ -1,6 +1,5 @@
 #include "color/lib/color.cl"
-
-enum { STOP_SIZE = 5 };
+#include "color/lib/stops.h"
 
 INLINE rgba stop_color(global const float *stops, intN index)
 {
@@ -8,7 +7,7 @@ INLINE rgba stop_color(global const float *stops, intN index)
                   gather(stops + 4, index)};
 }
 
-// A stop is its value and then its colour in linear light. Two at one value make a sharp edge.
+// Two stops at one value make a sharp edge.
 kernel void colorize(GRID, OUTPUT(output), FIELD(input), global const float *stops, int count)
 {
     EACH_VECTOR;

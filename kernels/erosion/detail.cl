@@ -1,7 +1,6 @@
+#include "erosion/lib/detail_margin.h"
 #include "erosion/lib/near.cl"
 
-// Cubic interpolation spreads a step over this many cells each way. As in detail.h.
-#define SPREAD 2
 // Ground is a cliff from this slope on.
 #define CLIFF 1.5f
 
@@ -11,10 +10,11 @@ kernel void find_cliffs(GRID, OUTPUT(cliffs), OUTPUT(surface), FIELD(ground), FI
 {
     EACH_VECTOR;
     floatN steepest = 0.0f, altered = 0.0f;
-    for (int i = 0; i < 2 * (2 * SPREAD + 1) * 2 * SPREAD; i++) {
-        // Every pair of neighbours in the square, first along its rows and then down its columns.
-        int is_down = i % 2, along = i / 2 % (2 * SPREAD) - SPREAD,
-            line = i / (4 * SPREAD) - SPREAD;
+    const int links = 2 * DETAIL_MARGIN;
+    for (int i = 0; i < 2 * (links + 1) * links; i++) {
+        // Every pair of neighbours in the square, along its rows and down its columns by turns.
+        int is_down = i % 2;
+        int along = i / 2 % links - DETAIL_MARGIN, line = i / (2 * links) - DETAIL_MARGIN;
         int east = is_down ? line : along, south = is_down ? along : line;
         floatN step = FAR(ground, east + !is_down, south + is_down) - FAR(ground, east, south);
         floatN added = FAR(change, east + !is_down, south + is_down) - FAR(change, east, south);

@@ -1,10 +1,7 @@
 // Lengths are in cells. Heights and loads are in the parts of a cell that tallies count.
+#include "erosion/lib/drops.h"
 #include "erosion/lib/near.cl"
 #include "lib/hash.cl"
-
-// The planes of `drops`. A place is counted from the corner of the drop's own block, so that its
-// bits do not depend on the window. A load that is a void marks a drop that is gone.
-enum { PLANE_X, PLANE_Y, PLANE_EAST, PLANE_SOUTH, PLANE_LOAD };
 
 // The shares of the gap between load and capacity that a step closes.
 #define CUTTING 0.05f

@@ -1,9 +1,8 @@
 // The heaps and ridges that `wind` starts from. Lengths and heights are in cells.
+#include "erosion/lib/dunes.h"
 #include "erosion/lib/near.cl"
 #include "lib/hash.cl"
 
-// As in wind.c.
-#define CELLS_A_DUNE 40.0f
 // Sand this deep joins up into ridges, and deeper sand stays under them.
 #define RIDGE_DEPTH (0.055f * CELLS_A_DUNE)
 // In wavelengths: how far a ridge runs before it forks or ends.
@@ -68,8 +67,8 @@ kernel void draw_heaps(GRID, OUTPUT(plenty), OUTPUT(loose), OUTPUT(heaps), FIELD
                        float2 downwind, float maturity, uint seed)
 {
     EACH_VECTOR;
-    floatN x = to_floatN(column + LANE_INDEX) / CELLS_A_DUNE;
-    float y = (float)row / CELLS_A_DUNE;
+    floatN x = to_floatN(column + LANE_INDEX) / (float)CELLS_A_DUNE;
+    float y = (float)row / (float)CELLS_A_DUNE;
     floatN along = x * downwind.x + y * downwind.y, across = y * downwind.x - x * downwind.y;
     floatN moved = minN(SHEET, RIDGE_DEPTH);
     floatN ridged = smoothN(2.0f * moved / RIDGE_DEPTH - 0.7f);

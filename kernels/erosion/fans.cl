@@ -1,8 +1,6 @@
 // Cones around the streams. Fields that are read at a distance have a margin of zeros.
+#include "erosion/lib/cones.h"
 #include "erosion/lib/rock.cl"
-
-// In cells, as in libterrain/ops/erosion/fans.c.
-#define WIDEST_CONE 10
 
 #define NEAR(name, east, south) load_samples(name + INDEX(name, column + (east), row + (south)))
 #define STORE_PADDED(name, value)                                                                  \
@@ -73,9 +71,10 @@ kernel void find_apexes(GRID, OUTPUT(radii), FIELD(hills), FIELD(water), FIELD(s
     }
     floatN area = positive(LOAD(water));
     // The largest streams carry their load on.
-    floatN size = minN(0.6f * sqrt(positive(area - 40.0f)), WIDEST_CONE) *
+    floatN size = minN(0.6f * sqrt(positive(area - 40.0f)), (float)WIDEST_CONE) *
                   unit(2.0f - area / (250.0f + 350.0f * in_valleys));
-    floatN radius = minN(size * sqrt(supply_of(LOAD(deposition), LOAD(strength))), WIDEST_CONE);
+    floatN radius =
+        minN(size * sqrt(supply_of(LOAD(deposition), LOAD(strength))), (float)WIDEST_CONE);
     radius *= unit(0.5f * (walls - 2.0f));
     STORE_PADDED(radii, positive(minN(minN(radius, in_valleys * radius + LOAD(hills)),
                                       2.5f * radius - LOAD(hills))));

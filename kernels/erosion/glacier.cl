@@ -1,4 +1,4 @@
-#include "erosion/lib/ice.cl"
+#include "erosion/lib/ice.h"
 #include "erosion/lib/near.cl"
 
 // Metres from the snow line at which gain and melt are at their fullest.

@@ -1,8 +1,6 @@
 // Lifts the land back to its target's broad shape, so that a level adds valleys without sinking.
+#include "erosion/lib/restore.h"
 #include "erosion/lib/rock.cl"
-
-// As in libterrain/ops/erosion/wear.c.
-#define BLOCK 8
 
 kernel void sum_columns(GRID, OUTPUT(sums), FIELD(target), FIELD(heights), int rows)
 {

@@ -1,4 +1,4 @@
-#include "erosion/lib/ice.cl"
+#include "erosion/lib/ice.h"
 #include "erosion/lib/near.cl"
 
 // In cells: walls that have not met the ground by REACH are eased into it over FADE.
@@ -27,7 +27,7 @@ kernel void scoop_bowls(GRID, OUTPUT(cut), OUTPUT(dug), OUTPUT(ice), OUTPUT(roug
     floatN deepest = absent, nearest = 2.0f, surface = 0.0f, weights = 0.0f;
     for (int south = -REACH; south <= REACH; south++) {
         for (int east = -REACH; east <= REACH; east++) {
-            floatN radius = FAR(sizes, east, south) * RADIUS;
+            floatN radius = FAR(sizes, east, south) * (float)RADIUS;
             intN flows = radius > 0.0f;
             if (east * east + south * south >= REACH * REACH || !any_lane(flows)) {
                 continue;

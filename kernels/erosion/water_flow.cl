@@ -1,8 +1,7 @@
 // Lengths are in cells and times in steps, but for `ground`, which is in metres.
 #include "erosion/lib/near.cl"
 
-// As in water_flow.c. Waves stay stable in water up to DEEPEST, so deeper water pushes no harder.
-#define GRAVITY 0.2f
+// Waves stay stable in water up to DEEPEST, so deeper water pushes no harder.
 #define DEEPEST 1.0f
 #define FRICTION 0.02f
 // Steeper streams would break into roll waves, so they keep less of their momentum.
@@ -39,7 +38,7 @@ INLINE floatN pipe_flow(floatN push, floatN total, floatN inertia, floatN depth,
         0.68f * HERE(flow))
 
 kernel void drive_pipes(GRID, OUTPUT(next_east), OUTPUT(next_south), FIELD(east), FIELD(south),
-                        FIELD(ground), FIELD(change), FIELD(water), float per_metre)
+                        FIELD(ground), FIELD(change), FIELD(water), float per_metre, float gravity)
 {
     EACH_VECTOR;
     LOAD_PATCH(east);
@@ -58,9 +57,9 @@ kernel void drive_pipes(GRID, OUTPUT(next_east), OUTPUT(next_south), FIELD(east)
     inertia =
         maxN(inertia, minN(1.3f * maxN(or_zero(east_depth), or_zero(south_depth)) / DEEPEST, 1.0f));
     floatN eastward =
-        or_zero(fma(-GRAVITY * minN(east_depth, DEEPEST), east_slope, inertia * VISCOUS(east)));
+        or_zero(fma(-gravity * minN(east_depth, DEEPEST), east_slope, inertia * VISCOUS(east)));
     floatN southward =
-        or_zero(fma(-GRAVITY * minN(south_depth, DEEPEST), south_slope, inertia * VISCOUS(south)));
+        or_zero(fma(-gravity * minN(south_depth, DEEPEST), south_slope, inertia * VISCOUS(south)));
     floatN total = hypotN(eastward, southward);
     STORE(next_east, pipe_flow(eastward, total, inertia, east_depth, own, to_east));
     STORE(next_south, pipe_flow(southward, total, inertia, south_depth, own, to_south));

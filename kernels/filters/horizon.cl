@@ -11,7 +11,7 @@ INLINE floatN height_along(FIELD(heights), int column, int row, float across)
 INLINE void horizon(GRID, FIELD(heights), int column, int row, int2 margin, float2 ray, float4 walk,
                     floatN *steepest)
 {
-    floatN here[STACK];
+    floatN here[STACK_ROWS];
     EACH_LAYER {
         here[layer] = LOAD_AT(heights, column + margin.x, LAYER_ROW + margin.y);
         steepest[layer] = -1e9f;
@@ -40,9 +40,9 @@ kernel void sky_view(GRID, OUTPUT(result), FIELD(heights), int2 margin, global c
                      int count, float4 walk)
 {
     EACH_STACK;
-    floatN hidden[STACK] = {(floatN)0.0f};
+    floatN hidden[STACK_ROWS] = {(floatN)0.0f};
     for (int i = 0; i < count; i++) {
-        floatN rises[STACK];
+        floatN rises[STACK_ROWS];
         horizon(grid, PASS(heights), column, row, margin, (float2)(rays[2 * i], rays[2 * i + 1]),
                 walk, rises);
         EACH_LAYER {
@@ -59,7 +59,7 @@ kernel void sun_view(GRID, OUTPUT(result), FIELD(heights), int2 margin, float2 r
                      float altitude, float softness)
 {
     EACH_STACK;
-    floatN rises[STACK];
+    floatN rises[STACK_ROWS];
     horizon(grid, PASS(heights), column, row, margin, ray, walk, rises);
     EACH_LAYER {
         floatN angle = atan2N(rises[layer], 1.0f) * DEGREES_PER_RADIAN;

@@ -1,10 +1,9 @@
 #include "filters/lib/stack.cl"
+#include "filters/lib/taps.h"
 #include "lib/maths.cl"
 
 // `taps` holds pairs of offsets from the north-west corner of the neighbourhood.
 #define TAP(i, at_row) LOAD_AT(samples, column + taps[2 * (i)], (at_row) + taps[2 * (i) + 1])
-// As in rank.c.
-#define MOST_TAPS 49
 
 // The greatest for a `sign` of 1, and the least for -1. Voids are left out.
 INLINE floatN outermost(floatN a, floatN b, float sign)
@@ -16,7 +15,7 @@ kernel void extreme(GRID, OUTPUT(result), FIELD(samples), global const int *taps
                     float sign)
 {
     EACH_STACK;
-    floatN best[STACK];
+    floatN best[STACK_ROWS];
     EACH_LAYER {
         best[layer] = -INFINITY;
     }

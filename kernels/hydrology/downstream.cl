@@ -1,8 +1,8 @@
 // Carries integers down the tree of receivers, as sums or as a least value that falls by one at
 // each link. Integers make the walking and the doubling forms agree.
+#include "hydrology/lib/carry_modes.h"
 #include "hydrology/lib/cells.cl"
 
-enum { SUM, FALLING_LEAST };
 #define DONE (-1)
 
 kernel void count_donors(GRID, INTEGERS(waiting), INTEGERS(receivers))

@@ -1,8 +1,6 @@
 #include "lib/grid.cl"
 #include "lib/maths.cl"
-
-// As in statistics.c.
-#define BINS 4096
+#include "maths/lib/histogram.h"
 
 kernel void count_values(GRID, global uint *counts, FIELD(samples), global const float *extremes)
 {

@@ -1,8 +1,6 @@
 #include "lib/maths.cl"
 #include "lib/position.cl"
-
-// As op_interpolation.
-enum { CUBIC, LINEAR, NEAREST };
+#include "sampling/lib/interpolation.h"
 
 // Splits a distance from the source's first sample into whole steps and a fraction. Both are
 // exact, so they do not depend on which sample is the first. `divider` holds the step, the shift
@@ -61,7 +59,7 @@ INLINE floatN interpolate(FIELD(source), intN x, intN y, floatN tx, floatN ty, i
     }
     floatN nearest = gather(source, (tx < 0.5f ? xs[1] : xs[2]) + (ty < 0.5f ? ys[1] : ys[2]));
     floatN value = nearest;
-    if (method == LINEAR) {
+    if (method == OP_LINEAR) {
         floatN rows[2];
 #pragma unroll
         for (int i = 0; i < 2; i++) {
@@ -69,7 +67,7 @@ INLINE floatN interpolate(FIELD(source), intN x, intN y, floatN tx, floatN ty, i
             rows[i] = fma(tx, tap(source, ys[i + 1] + xs[2], nearest) - west, west);
         }
         value = fma(ty, rows[1] - rows[0], rows[0]);
-    } else if (method == CUBIC) {
+    } else if (method == OP_CUBIC) {
         floatN rows[4];
         for (int i = 0; i < 4; i++) {
             rows[i] = catmull_rom(
@@ -104,7 +102,7 @@ INLINE along_row interpolate_row(FIELD(source), intN x, int y, floatN tx, int2 l
     global const float *line = &CELL(source, 0, min(max(y, 0), last.y));
     floatN west = gather(line, min(x, last.x)), east = gather(line, min(x + 1, last.x));
     along_row found = {fma(tx, east - west, west), tx < 0.5f ? west : east};
-    if (method == CUBIC) {
+    if (method == OP_CUBIC) {
         found.value = catmull_rom(gather(line, max(x - 1, 0)), west, east,
                                   gather(line, min(x + 2, last.x)), tx);
     }
@@ -129,17 +127,17 @@ kernel void resample_squares(GRID, POSITIONS, OUTPUT(result), FIELD(source), lon
     along_row kept[4];
     int next = -1;
     for (int i = 0; i < LANES && row + i < ROWS; i++) {
-        int y = ys[i], wider = method == CUBIC;
+        int y = ys[i], wider = method == OP_CUBIC;
         for (next = max(next, y - wider); next <= y + 1 + wider; next++) {
             kept[next & 3] = interpolate_row(PASS(source), x, next, tx, last, method);
         }
         ty = tys[i];
         floatN nearest = kept[(tys[i] < 0.5f ? y : y + 1) & 3].nearest;
         floatN north = kept[y & 3].value, south = kept[(y + 1) & 3].value;
-        floatN value = method == CUBIC    ? catmull_rom(kept[(y - 1) & 3].value, north, south,
-                                                        kept[(y + 2) & 3].value, ty)
-                       : method == LINEAR ? fma(ty, south - north, north)
-                                          : nearest;
+        floatN value = method == OP_CUBIC    ? catmull_rom(kept[(y - 1) & 3].value, north, south,
+                                                           kept[(y + 2) & 3].value, ty)
+                       : method == OP_LINEAR ? fma(ty, south - north, north)
+                                             : nearest;
         value = (is_void(nearest) | ((tx == 0.0f) & (ty == 0.0f))) ? nearest : value;
         if (any_lane(is_void(value) & !is_void(nearest))) {
             value = interpolate(PASS(source), x, (intN)y, tx, ty, last, method);

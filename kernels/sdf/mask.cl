@@ -2,6 +2,7 @@
 // negative inside. The result holds gaps, as integers, until the last kernel makes them distances.
 #include "lib/grid.cl"
 #include "lib/maths.cl"
+#include "sdf/lib/parabola.h"
 
 #define NO_EDGE (1 << 30)
 
@@ -33,16 +34,6 @@ kernel void gaps_from_south(GRID, OUTPUT(gaps), int2 band)
         store_samples(as_floatN(gap), &CELL(gaps, column, y));
     }
 }
-
-// The squared distance to one column's nearest sample of the other side. Its size is
-// PARABOLA_BYTES in mask.c.
-typedef struct {
-    int column;
-    float gap;
-    // It undercuts the one before from `rise / stride` columns east of its own. Reckoned so,
-    // rounding errs by a share of the distance, not of the world.
-    float rise, stride;
-} parabola;
 
 // The parabolas that are lowest somewhere, from west to east. The last stays out of memory.
 typedef struct {

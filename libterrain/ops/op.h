@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/memory.h"
+#include "kernels/sampling/lib/interpolation.h"
 #include "ops/domain.h"
 
 #include <terrain/base.h>
@@ -46,8 +47,6 @@ typedef struct {
     bool optional;
     const char *help;
 } op_setting;
-
-typedef enum { OP_CUBIC, OP_LINEAR, OP_NEAREST } op_interpolation;
 
 typedef struct {
     const char *name;

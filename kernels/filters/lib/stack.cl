@@ -1,10 +1,9 @@
 // A work-item that takes a stack of rows, which share the scalar work of finding each tap.
+#include "filters/lib/stack_rows.h"
 #include "lib/grid.cl"
 
-// As STACK_ROWS in libterrain/ops/filters/smoothing.h.
-#define STACK 4
-#define EACH_STACK EACH_BLOCK(LANES, STACK)
-#define EACH_LAYER _Pragma("unroll") for (int layer = 0; layer < STACK; layer++)
+#define EACH_STACK EACH_BLOCK(LANES, STACK_ROWS)
+#define EACH_LAYER _Pragma("unroll") for (int layer = 0; layer < STACK_ROWS; layer++)
 // Layers past the last row read it again, and store nothing.
 #define LAYER_ROW min(row + layer, ROWS - 1)
 #define STORE_LAYER(name, value)                                                                   \

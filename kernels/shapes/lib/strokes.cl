@@ -3,20 +3,10 @@
 // depend on the other lanes.
 #include "lib/maths.cl"
 #include "lib/position.cl"
+#include "shapes/lib/tree_layout.h"
 
 // Stands for the distance to shapes that have no vertices.
 #define NOWHERE 1e9f
-
-enum { LINES_ROOT, RINGS_ROOT };
-enum { TREE_DEPTH = 72 };
-
-// An entry is a segment, which is either a stroke or a node's chord.
-enum { COARSE_X, COARSE_Y, FINE_X, FINE_Y, DIRECTION_X, DIRECTION_Y, LENGTH, ENTRY_FLOATS = 12 };
-// These hold at a stroke's start, and the next entry has those of its end.
-enum { LEAN = LENGTH + 1, RADIUS, HEIGHT, ALONG, WINDING };
-// A node's vertices lie within BULGE of its chord, and their discs within REACH. It has two
-// CHILDREN in a row, or is a leaf. If it covers one stretch of a path, that is FIRST to LAST.
-enum { BULGE = LENGTH + 1, REACH, CHILDREN, FIRST, LAST };
 
 #define TREE global const float *tree
 #define ENTRY(index) (tree + (index)*ENTRY_FLOATS)

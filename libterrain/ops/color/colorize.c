@@ -1,9 +1,10 @@
+#include "kernels/color/lib/stops.h"
 #include "ops/color/light.h"
 #include "ops/launch.h"
 
 #include <stdlib.h>
 
-enum { STOP_SIZE = 5, MOST_STOPS = 1024 };
+enum { MOST_STOPS = 1024 };
 
 static const op_setting settings[] = {
     OP_INPUT("The values to colour."),
@@ -43,7 +44,6 @@ static const struct {
 
 typedef struct {
     size_t count;
-    // A value, red, green and blue in linear light, and alpha.
     float stops[][STOP_SIZE];
 } gradient;
 

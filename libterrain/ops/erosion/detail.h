@@ -5,10 +5,8 @@
 // simulated surface replaces the input.
 #pragma once
 
+#include "kernels/erosion/lib/detail_margin.h"
 #include "ops/call.h"
-
-// Only cells this far inside the fields' window have the `cliffs` that any window would give.
-enum { DETAIL_MARGIN = 2 };
 
 typedef struct {
     field change, surface, cliffs;

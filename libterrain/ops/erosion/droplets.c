@@ -3,6 +3,7 @@
 //
 // A drop lives through many batches, and new ones start while old ones run. Nothing then travels
 // faster than a drop, so the margin is a few path lengths, however many drops there are.
+#include "kernels/erosion/lib/drops.h"
 #include "ops/erosion/detail.h"
 #include "ops/erosion/grain.h"
 #include "ops/hydrology/drainage.h"
@@ -31,8 +32,6 @@ enum {
     MOST_LOAD = 2 * PARTS,
 };
 enum { CHANGE, SURFACE, CLIFFS, LOST };
-// As in droplets.cl.
-enum { DROP_PLANES = 5 };
 
 // What a drop can carry, over its fall in a step.
 #define CAPACITY 3.6

@@ -1,12 +1,10 @@
 // What is shaped by cones around the streams: fans, scree and the walls of the main valleys.
 #include "ops/erosion/pyramid.h"
 
+#include "kernels/erosion/lib/cones.h"
 #include "ops/sampling.h"
 
 #include <math.h>
-
-// In cells, as in kernels/erosion/fans.cl.
-enum { WIDEST_CONE = 10 };
 
 // The slope of a fan for relief of one cell. So it doubles with each level, from broad river fans
 // to cones of scree.

@@ -1,6 +1,7 @@
 // Ice follows the rivers for as long as the snow gathered upstream outweighs the melt. Around each
 // point of such a stream it scoops a bowl. A row of bowls is a U-shaped trough. The trough's floor
 // climbs more gently than the river did, so the first bowl lies deep in the mountain: a cirque.
+#include "kernels/erosion/lib/ice.h"
 #include "ops/erosion/grain.h"
 #include "ops/filters/smoothing.h"
 #include "ops/hydrology/drainage.h"
@@ -8,8 +9,6 @@
 
 #include <math.h>
 
-// The radius in cells of the widest bowl's rim, as in lib/ice.cl.
-enum { RADIUS = 12 };
 enum { GROUND_SLOT = OP_MOST_PORTS, CUT_SLOT, ICE_SLOT, ROUGH_SLOT, MORAINE_SLOT = 2 };
 
 // The steepest that a floor climbs, until it lies as far below the river as it may.

@@ -12,7 +12,7 @@
 enum { USUAL_CELLS = 320, USUAL_STEPS = 400, MOST_STEPS = 20000 };
 enum { DEPTH_SLOT = 4, SPEED_SLOT, EAST_SLOT, NORTH_SLOT };
 
-// Gravity in cells a step squared, as in water_flow.cl. It sets the length of a step.
+// Gravity in cells a step squared. It sets the length of a step.
 #define GRAVITY 0.2
 
 static const op_setting settings[] = {
@@ -109,7 +109,8 @@ static void flood_solve(op_call *call)
     for (int step = 0; step < steps && op_is_live(call); step++) {
         OP_LAUNCH(call, "erosion/water_flow", "drive_pipes", grid, arg_field(next_east),
                   arg_field(next_south), arg_field(east), arg_field(south), arg_field(ground),
-                  arg_field(now.change), arg_field(now.water), arg_float(1 / cell));
+                  arg_field(now.change), arg_field(now.water), arg_float(1 / cell),
+                  arg_float(GRAVITY));
         swap_fields(&east, &next_east);
         swap_fields(&south, &next_south);
         OP_LAUNCH(call, "erosion/water_flow", "move_water", grid, arg_field(next.change),

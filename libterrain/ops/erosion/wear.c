@@ -1,15 +1,11 @@
 #include "ops/erosion/pyramid.h"
 
 #include "base/maths.h"
+#include "kernels/erosion/lib/restore.h"
 
 #include <math.h>
 
-enum {
-    STEPS = 24,
-    STEPS_PER_LIFT = 4,
-    // As in kernels/erosion/restore.cl.
-    BLOCK = 8,
-};
+enum { STEPS = 24, STEPS_PER_LIFT = 4 };
 
 // A level's whole erosion, in cells of retreat for a stream that drains one cell.
 static const double RETREAT = 0.6;

@@ -1,6 +1,7 @@
 // Dunes as a stream of sand (after Werner 1995, without his random slabs): wind lifts sand wherever
 // it reaches, drops it in the lee of crests, and steep sand slides. Low sand moves faster than high
 // sand, which draws a heap out into horns. What blows off one edge comes back at the other.
+#include "kernels/erosion/lib/dunes.h"
 #include "ops/erosion/detail.h"
 #include "ops/erosion/grain.h"
 #include "ops/hydrology/drainage.h"
@@ -9,8 +10,7 @@
 
 #include <math.h>
 
-// CELLS_A_DUNE is as in dunes.cl.
-enum { CELLS_A_DUNE = 40, STEPS_A_WAVELENGTH = 400, SETTLING_STEPS = 96 };
+enum { STEPS_A_WAVELENGTH = 400, SETTLING_STEPS = 96 };
 
 // In wavelengths.
 #define USUAL_TRAVEL 0.75

@@ -4,6 +4,7 @@
 
 #include "base/maths.h"
 #include "ops/filters/smoothing.h"
+#include "ops/filters/stack.h"
 #include "ops/launch.h"
 #include "ops/sampling.h"
 

@@ -1,6 +1,8 @@
 // Filters that pick one of the samples within a disc: the least, the middle one or the greatest.
 #include "base/maths.h"
+#include "kernels/filters/lib/taps.h"
 #include "ops/filters/smoothing.h"
+#include "ops/filters/stack.h"
 #include "ops/launch.h"
 #include "ops/sampling.h"
 
@@ -11,9 +13,8 @@
         "radius", OP_NUMBER, "m", 0, 1e5, metres, .help = (text)                                   \
     }
 
-// The radius in samples of the widest disc that is read in full, and the samples within it.
-enum { WIDEST_DISC = 4, MOST_TAPS = 49, RING_TAPS = 24 };
-// What it takes to sort 64.
+enum { RING_TAPS = 24 };
+// The comparisons that sort 64 values, which is more than MOST_TAPS.
 enum { MOST_PAIRS = 543 };
 enum { LEAST = -1, MIDDLE = 0, GREATEST = 1 };
 

@@ -3,14 +3,6 @@
 
 #include "ops/launch.h"
 
-enum { STACK_ROWS = 4 };
-
-// For kernels that start with EACH_STACK.
-static inline op_grid each_stack(window area, double weight)
-{
-    return (op_grid){area.columns, area.rows, 0, STACK_ROWS, weight};
-}
-
 // Cells that each cover `across` by `down` samples of `fine`, starting at its sample (0, 0).
 lattice lattice_of_blocks(lattice fine, int64_t across, int64_t down);
 // The samples of `fine` that a window of such blocks covers.

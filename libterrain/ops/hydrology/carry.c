@@ -1,12 +1,10 @@
 // Carrying values down and up the tree of receivers.
 #include "ops/hydrology/drainage.h"
 
+#include "kernels/hydrology/lib/carry_modes.h"
 #include "ops/sampling.h"
 
 #include <math.h>
-
-// As in kernels/hydrology/downstream.cl.
-typedef enum { SUM, FALLING_LEAST } carry_mode;
 
 enum { WEIGHT_BITS = 20, COMPOSED_MAPS = 4 };
 

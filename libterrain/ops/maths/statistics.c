@@ -1,4 +1,5 @@
 // Maps that are fitted to the whole world's values once, and then apply anywhere.
+#include "kernels/maths/lib/histogram.h"
 #include "ops/launch.h"
 #include "ops/sampling.h"
 #include "ops/solution.h"
@@ -7,8 +8,6 @@
 #include <stdlib.h>
 
 enum { SLOT_EXTREMES = OP_MOST_PORTS, SLOT_SHARES };
-// As in the kernels.
-enum { BINS = 4096 };
 
 static const op_setting settings[] = {
     OP_INPUT("The field to rescale."),

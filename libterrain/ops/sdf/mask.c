@@ -1,9 +1,8 @@
 // Exact Euclidean distance in linear time, down the columns and then along the rows: Meijster,
 // Roerdink and Hesselink, "A General Algorithm for Computing Distance Transforms in Linear Time".
+#include "kernels/sdf/lib/parabola.h"
 #include "ops/launch.h"
-#include "ops/shapes/ports.h"
 
-enum { PARABOLA_BYTES = 16 };
 // Rows in a launch: few for columns, so that a CPU reads a few streams at a time; and for rows as
 // many as fill the device, since each needs room for its parabolas.
 enum { COLUMN_BAND = 32, CPU_ROW_BAND = 256, GPU_ROW_BAND = 1024 };
@@ -29,7 +28,7 @@ static void scan_rows(op_call *call, field result, field input)
 {
     window area = result.window;
     int64_t band = lesser(op_device(call)->is_gpu ? GPU_ROW_BAND : CPU_ROW_BAND, area.rows);
-    device_buffer *room = op_buffer(call, (size_t)(band * area.columns) * PARABOLA_BYTES);
+    device_buffer *room = op_buffer(call, (size_t)(band * area.columns) * sizeof(parabola));
     double across = lattice_spacing_x(area.lattice), down = lattice_spacing_y(area.lattice);
     for (int64_t first = 0; first < area.rows; first += band) {
         window part = window_part(area, 0, first, area.columns, band);

@@ -1,11 +1,12 @@
 #include "ops/shapes/stroke_tree.h"
 
+#include "kernels/shapes/lib/tree_layout.h"
 #include "ops/shapes/polyline.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-// Strokes and nodes share one array, and strokes.cl describes their members.
+// Strokes and nodes share one array, and tree_layout.h describes their members.
 typedef struct {
     float start[4];
     float direction[2], length;
@@ -20,8 +21,9 @@ typedef struct {
     };
 } tree_entry;
 
-enum { LINES_ROOT, RINGS_ROOT, ROOTS };
-// With 2^25 parts or strokes at most, a tree is shallower than the kernels' stack of 72.
+_Static_assert(sizeof(tree_entry) == ENTRY_FLOATS * sizeof(float), "the kernels read floats");
+
+// With 2^25 parts or strokes at most, a tree is shallower than TREE_DEPTH.
 enum { LEAF_STROKES = 4, DEEPEST_SPATIAL_SPLIT = 20, MOST_STROKES = 1 << 25 };
 
 typedef struct {

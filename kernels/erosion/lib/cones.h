@@ -1,0 +1,2 @@
+// The radius in cells.
+enum { WIDEST_CONE = 10 };

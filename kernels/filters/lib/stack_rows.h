@@ -1,0 +1,1 @@
+enum { STACK_ROWS = 4 };

@@ -1,0 +1,1 @@
+typedef enum { SUM, FALLING_LEAST } carry_mode;

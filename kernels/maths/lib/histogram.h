@@ -1,0 +1,2 @@
+// Between the world's lowest and highest values.
+enum { BINS = 4096 };

@@ -1,0 +1,1 @@
+typedef enum { OP_CUBIC, OP_LINEAR, OP_NEAREST } op_interpolation;

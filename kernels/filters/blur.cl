@@ -22,7 +22,7 @@ kernel void smooth_fill(GRID, OUTPUT(result), FIELD(input), FIELD(average), FIEL
     STORE(result, fma(depth, clampN(LOAD(mask), 0.0f, 1.0f), value));
 }
 
-kernel void relief(GRID, OUTPUT(result), FIELD(input), FIELD(average), FIELD(mask), float unused)
+kernel void relief(GRID, OUTPUT(result), FIELD(input), FIELD(average), FIELD(mask))
 {
     EACH_VECTOR;
     STORE(result, (LOAD(input) - LOAD(average)) * clampN(LOAD(mask), 0.0f, 1.0f));

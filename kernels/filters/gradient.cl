@@ -2,7 +2,7 @@
 
 enum { TOTAL, PROFILE, PLAN };
 
-kernel void slope(GRID, OUTPUT(result), FIELD(heights), float2 spacing, FIELD(mask), int unused)
+kernel void slope(GRID, OUTPUT(result), FIELD(heights), float2 spacing, FIELD(mask))
 {
     EACH_VECTOR;
     gradient rise = gradient_of(PASS(heights), column, row, spacing);
@@ -10,7 +10,7 @@ kernel void slope(GRID, OUTPUT(result), FIELD(heights), float2 spacing, FIELD(ma
     STORE(result, degrees * clampN(LOAD(mask), 0.0f, 1.0f));
 }
 
-kernel void aspect(GRID, OUTPUT(result), FIELD(heights), float2 spacing, FIELD(mask), int unused)
+kernel void aspect(GRID, OUTPUT(result), FIELD(heights), float2 spacing, FIELD(mask))
 {
     EACH_VECTOR;
     gradient rise = gradient_of(PASS(heights), column, row, spacing);

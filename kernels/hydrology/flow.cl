@@ -1,18 +1,6 @@
 #include "hydrology/lib/cells.cl"
 
-kernel void fill_depth(GRID, OUTPUT(result), OUTPUT(depth), FIELD(input), FIELD(drained),
-                       FIELD(mask))
-{
-    EACH_VECTOR;
-    floatN before = LOAD(input);
-    floatN changed = LOAD(drained);
-    floatN after =
-        changed == before ? before : mixN(before, changed, minN(positive(LOAD(mask)), 1.0f));
-    STORE(result, after);
-    STORE(depth, absN(after - before));
-}
-
-// `value` times `scale` where there is ground, and a void elsewhere.
+// (value + more) * scale where there is ground, and a void elsewhere.
 kernel void on_ground(GRID, OUTPUT(result), FIELD(value), FIELD(more), FIELD(heights), float scale)
 {
     EACH_VECTOR;

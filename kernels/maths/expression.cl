@@ -134,7 +134,7 @@ INLINE floatN of_three(int code, floatN a, floatN b, floatN c)
 kernel void op_expression(GRID, POSITIONS, OUTPUT(output), FIELD(a), FIELD(b), FIELD(c), FIELD(d),
                           global const int2 *steps, int step_count)
 {
-    EACH_VECTOR
+    EACH_VECTOR;
     const floatN variables[] = {
         LOAD(a), LOAD(b), LOAD(c), LOAD(d), to_metres(POSITION_X), to_metres(POSITION_Y)};
     floatN stack[FORMULA_STACK], top = 0.0f;

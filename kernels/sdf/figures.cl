@@ -30,7 +30,7 @@ INLINE floatN ellipse_distance(floatN x, floatN y, float b)
 
 kernel void ellipse(GRID, POSITIONS, OUTPUT(result), long2 center, float2 turn, float2 radii)
 {
-    EACH_VECTOR
+    EACH_VECTOR;
     FIGURE_FRAME(x, y)
     int is_wide = radii.x >= radii.y;
     float longer = is_wide ? radii.x : radii.y, shorter = is_wide ? radii.y : radii.x;
@@ -42,7 +42,7 @@ kernel void ellipse(GRID, POSITIONS, OUTPUT(result), long2 center, float2 turn, 
 kernel void star(GRID, POSITIONS, OUTPUT(result), long2 center, float2 turn, float tips, float tip,
                  float4 edge, float rounding)
 {
-    EACH_VECTOR
+    EACH_VECTOR;
     FIGURE_FRAME(x, y)
     floatN nearest_tip = nearest_small(atan2N(x, y) * (tips / (2.0f * PI))) / tips;
     floatN cosine = cos_turns(nearest_tip), sine = sin_turns(nearest_tip);

@@ -3,7 +3,7 @@
 kernel void stroke_distance(GRID, POSITIONS, OUTPUT(distances), OUTPUT(alongs), OUTPUT(values),
                             TREE)
 {
-    EACH_VECTOR
+    EACH_VECTOR;
     place at = place_at(POSITION_X, POSITION_Y);
     hit found = nothing_within(INFINITY);
     // The root of no rings is a leaf with no strokes.

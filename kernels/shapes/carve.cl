@@ -12,7 +12,7 @@ kernel void carve(GRID, POSITIONS, OUTPUT(result), OUTPUT(surface), FIELD(input)
                   FIELD(keep), TREE, global const float *cuts, global const float *fills,
                   float depth, float slope, float reach, float spacing)
 {
-    EACH_VECTOR
+    EACH_VECTOR;
     place at = place_at(POSITION_X, POSITION_Y);
     floatN ground = LOAD(input);
     hit found = nearest_stroke(tree, LINES_ROOT, &at, reach + spacing);

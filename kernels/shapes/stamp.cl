@@ -4,7 +4,7 @@
 // Where the sample falls in the stamp of this rank among those that cover it.
 kernel void stamp_positions(GRID, POSITIONS, OUTPUT(moved), TREE, int rank, float radius)
 {
-    EACH_VECTOR
+    EACH_VECTOR;
     place at = place_at(POSITION_X, POSITION_Y);
     hit found = nothing_within(-INFINITY);
     for (int layer = 0; layer <= rank && any_lane(found.distance < 0.0f); layer++) {
@@ -27,7 +27,7 @@ kernel void stamp_blend(GRID, POSITIONS, OUTPUT(result), TREE, FIELD(first), FIE
                         FIELD(third), FIELD(fourth), int layers, int blend, float radius,
                         float fade)
 {
-    EACH_VECTOR
+    EACH_VECTOR;
     place at = place_at(POSITION_X, POSITION_Y);
     floatN heights[4] = {LOAD(first), LOAD(second), LOAD(third), LOAD(fourth)};
     floatN total = 0.0f;

@@ -1,6 +1,6 @@
-#include "base/observer.h"
 #include "ops/call_state.h"
 
+#include "base/observer.h"
 #include "ops/sampling.h"
 
 #include <assert.h>
@@ -31,6 +31,13 @@ void op_progress(op_call *call, double fraction)
     }
 }
 
+bool op_may_continue(op_call *call)
+{
+    const struct op_call_state *state = call->state;
+    return op_is_live(call) &&
+           observer_progress(state->observer, state->activity, state->fraction, op_error(call));
+}
+
 const terrain_observer *op_observer(const op_call *call)
 {
     return call->state->observer;
@@ -39,6 +46,11 @@ const terrain_observer *op_observer(const op_call *call)
 double op_number(const op_call *call, const char *setting)
 {
     return node_number(call->node, setting);
+}
+
+double op_number_or(const op_call *call, const char *setting, double if_left_out)
+{
+    return node_value_of(call->node, setting)->given ? op_number(call, setting) : if_left_out;
 }
 
 int op_integer(const op_call *call, const char *setting)
@@ -232,6 +244,13 @@ void op_drop(op_call *call, device_buffer *buffer)
     }
 }
 
+void op_drop_fields(op_call *call, const field *fields, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        op_drop(call, fields[i].buffer);
+    }
+}
+
 bool op_read(op_call *call, device_buffer *from, size_t offset, void *to, size_t bytes)
 {
     return op_is_live(call) &&
@@ -244,14 +263,11 @@ bool op_read_field(op_call *call, field from, void *to)
 {
     enum { ROWS_READ_AT_ONCE = 1024 };
     device_region rows = field_region(from.buffer ? from : op_clone(call, from));
-    const struct op_call_state *state = call->state;
-    for (size_t row = 0; op_is_live(call) && row < rows.rows; row += ROWS_READ_AT_ONCE) {
+    for (size_t row = 0; op_may_continue(call) && row < rows.rows; row += ROWS_READ_AT_ONCE) {
         device_region band = rows;
         band.offset += row * rows.pitch;
         band.rows = (size_t)lesser(ROWS_READ_AT_ONCE, (int64_t)(rows.rows - row));
-        if (device_read(band, (char *)to + row * rows.row_bytes, rows.row_bytes, op_error(call))) {
-            observer_progress(state->observer, state->activity, state->fraction, op_error(call));
-        }
+        device_read(band, (char *)to + row * rows.row_bytes, rows.row_bytes, op_error(call));
     }
     return op_is_live(call);
 }

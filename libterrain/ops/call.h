@@ -30,11 +30,16 @@ terrain_error **op_error(op_call *call);
 const device_traits *op_device(const op_call *call);
 // How far `solve` has come, from 0 to 1.
 void op_progress(op_call *call, double fraction);
+// Lets the caller cancel. A launch does that itself; this is for long work on the host. Returns
+// op_is_live().
+bool op_may_continue(op_call *call);
 const terrain_observer *op_observer(const op_call *call);
 
 // Settings.
 
 double op_number(const op_call *call, const char *setting);
+// For an optional setting.
+double op_number_or(const op_call *call, const char *setting, double if_left_out);
 // An integer, a boolean or a choice's index.
 int op_integer(const op_call *call, const char *setting);
 bool op_is_linked(const op_call *call, const char *setting);
@@ -79,6 +84,9 @@ device_buffer *op_buffer(op_call *call, size_t bytes);
 device_buffer *op_upload(op_call *call, const void *data, size_t bytes);
 // Lets go of a scratch or buffer before the call ends, to lower the peak.
 void op_drop(op_call *call, device_buffer *buffer);
+#define DROP_FIELDS(call, ...)                                                                     \
+    op_drop_fields(call, (const field[]){__VA_ARGS__}, COUNT_OF(((const field[]){__VA_ARGS__})))
+void op_drop_fields(op_call *call, const field *fields, size_t count);
 
 // Transfers, which wait for the device. Host rows are packed. Each returns op_is_live().
 bool op_read(op_call *call, device_buffer *from, size_t offset, void *to, size_t bytes);

@@ -137,6 +137,18 @@ window window_covering(lattice grid, bounds area, int64_t margin)
     return window_grow(inner, margin, margin);
 }
 
+lattice lattice_of_blocks(lattice fine, int64_t across, int64_t down)
+{
+    return (lattice){fine.x + (across - 1) * fine.step_x / 2, fine.y - (down - 1) * fine.step_y / 2,
+                     fine.step_x * across, fine.step_y * down};
+}
+
+window window_under_blocks(window blocks, lattice fine, int64_t across, int64_t down)
+{
+    return (window){fine, blocks.column * across, blocks.row * down, blocks.columns * across,
+                    blocks.rows * down};
+}
+
 bool bounds_are_finite(bounds area)
 {
     return area.west != INT64_MIN;

@@ -98,6 +98,11 @@ bounds window_bounds(window area);
 // a margin of 0, and cubic 1.
 window window_covering(lattice grid, bounds area, int64_t margin);
 
+// Cells that each cover `across` by `down` samples of `fine`, starting at its sample (0, 0).
+lattice lattice_of_blocks(lattice fine, int64_t across, int64_t down);
+// The samples of `fine` that a window of such blocks covers.
+window window_under_blocks(window blocks, lattice fine, int64_t across, int64_t down);
+
 bool bounds_are_finite(bounds area);
 // Everywhere, if the result would reach past the farthest coordinate.
 bounds bounds_grow(bounds area, double metres);

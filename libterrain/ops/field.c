@@ -45,3 +45,10 @@ device_region field_region(field samples)
                            (size_t)samples.window.columns * sizeof(float),
                            (size_t)samples.window.rows};
 }
+
+void swap_fields(field *a, field *b)
+{
+    field first = *a;
+    *a = *b;
+    *b = first;
+}

@@ -28,3 +28,4 @@ field field_crop(field whole, window area);
 field field_plane(field whole, int plane);
 // The first plane's rows. The field is not constant.
 device_region field_region(field samples);
+void swap_fields(field *a, field *b);

@@ -1,6 +1,5 @@
 #include "ops/launch.h"
 
-#include "base/observer.h"
 #include "ops/call_state.h"
 
 #include <assert.h>
@@ -255,12 +254,10 @@ void op_launch(op_call *call, const char *program, const char *kernel, op_grid g
                             .observer = state->observer};
     grid.weight = fmax(grid.weight, LIGHTEST_LAUNCH);
     int64_t step = band_rows(op_device(call), grid);
-    for (int64_t first = 0; first < grid.rows && op_is_live(call); first += step) {
+    for (int64_t first = 0; first < grid.rows && op_may_continue(call); first += step) {
         band[1] = (int32_t)lesser(first + step, grid.rows);
         band[2] = (int32_t)first;
         size_launch(&launch, op_device(call), grid, band[1] - first);
-        if (observer_progress(state->observer, state->activity, state->fraction, op_error(call))) {
-            device_enqueue(state->device, &launch, op_error(call));
-        }
+        device_enqueue(state->device, &launch, op_error(call));
     }
 }

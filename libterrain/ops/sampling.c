@@ -22,6 +22,11 @@ field op_clone(op_call *call, field from)
     return clone;
 }
 
+field op_zeros(op_call *call, window area)
+{
+    return op_clone(call, field_constant(area, 0));
+}
+
 void op_clear(op_call *call, device_buffer *buffer, size_t words, uint32_t value)
 {
     OP_LAUNCH(call, "sampling/copy", "clear_words", weighing(each_item((int64_t)words), 1),

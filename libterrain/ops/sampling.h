@@ -7,6 +7,7 @@
 void op_copy(op_call *call, field to, field from);
 // A scratch copy, which is never constant and has the layout of any other scratch of its window.
 field op_clone(op_call *call, field from);
+field op_zeros(op_call *call, window area);
 // Sets every 32-bit word of a buffer.
 void op_clear(op_call *call, device_buffer *buffer, size_t words, uint32_t value);
 

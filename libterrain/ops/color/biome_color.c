@@ -5,8 +5,6 @@
 #include "ops/launch.h"
 #include "ops/sampling.h"
 
-#include <math.h>
-
 static const op_setting settings[] = {
     OP_INPUT("Heights."),
     {"flow", OP_FIELD, "m2", 0, 1e15,
@@ -70,11 +68,6 @@ static field hollowness(op_call *call, int level)
     return op_resample(call, hollows, OP_CUBIC);
 }
 
-static double stated_or(const op_call *call, const char *setting, double otherwise)
-{
-    return node_value_of(call->node, setting)->given ? op_number(call, setting) : otherwise;
-}
-
 static void run(op_call *call)
 {
     size_t preset = (size_t)op_integer(call, "preset");
@@ -93,9 +86,9 @@ static void run(op_call *call)
               arg_positions(call), arg_field(op_output(call, "output")), arg_field(heights),
               arg_field(small), arg_field(large), arg_field(flow), arg_field(sediment),
               arg_field(moisture), arg_buffer(op_upload(call, covers, sizeof covers)),
-              arg_float4(stated_or(call, "tree_line", climates[preset].tree_line),
-                         stated_or(call, "snow_line", climates[preset].snow_line),
-                         stated_or(call, "sea_level", -1e30), 0),
+              arg_float4(op_number_or(call, "tree_line", climates[preset].tree_line),
+                         op_number_or(call, "snow_line", climates[preset].snow_line),
+                         op_number_or(call, "sea_level", -1e30), 0),
               arg_float4(climates[preset].rain, climates[preset].rock_slope,
                          climates[preset].strata, op_number(call, "shading")),
               arg_spacing(area), arg_setting(call, "seed"));

@@ -74,14 +74,11 @@ static double stop_value(const node *self, size_t stop, size_t count)
 static bool load(node *self, const node_loader *loader, terrain_error **error)
 {
     (void)loader;
-    const node_value *own = node_value_of(self, "gradient"), *range = node_value_of(self, "range");
+    const node_value *own = node_value_of(self, "gradient");
     size_t count = own->given ? own->row_count : presets[(size_t)node_number(self, "preset")].count;
-    if (count < 1 || count > MOST_STOPS) {
+    if (count > MOST_STOPS) {
         return node_fail(self, "gradient", error, TERRAIN_OVER_LIMIT,
-                         "has %zu stops, and the limits are 1 and %d", count, MOST_STOPS);
-    }
-    if (range->numbers[0] > range->numbers[1]) {
-        return node_fail(self, "range", error, TERRAIN_BAD_INPUT, "must run from low to high");
+                         "has %zu stops, and the limit is %d", count, MOST_STOPS);
     }
     gradient *colors = self->data = malloc(sizeof *colors + count * sizeof *colors->stops);
     if (!colors) {

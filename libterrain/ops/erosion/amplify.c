@@ -85,7 +85,7 @@ static int coarsest_level(const op_call *call)
 
 static double sea_level(const op_call *call)
 {
-    return node_value_of(call->node, "sea_level")->given ? op_number(call, "sea_level") : -INFINITY;
+    return op_number_or(call, "sea_level", -INFINITY);
 }
 
 // Starts a level whose steps reach `reach` cells, with the ground as its heights.

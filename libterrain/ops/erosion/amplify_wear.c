@@ -18,7 +18,7 @@ static void take_steps(bounded_level *level, field erodibility, field steepest)
     window area = erodibility.window;
     field heights[] = {op_scratch(call, area), op_scratch(call, area), op_scratch(call, area)};
     field shares[] = {op_scratch(call, area), op_scratch(call, area)};
-    field debts[] = {op_clone(call, field_constant(area, 0)), op_scratch(call, area)};
+    field debts[] = {op_zeros(call, area), op_scratch(call, area)};
     OP_LAUNCH(call, PROGRAM, "first_shares", weighing(each_vector(area), 2), arg_field(shares[0]),
               arg_field(level->heights), arg_part(level->water, area));
     field earlier = level->heights;

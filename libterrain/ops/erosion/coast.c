@@ -4,7 +4,6 @@
 #include "base/maths.h"
 #include "ops/erosion/grain.h"
 #include "ops/filters/smoothing.h"
-#include "ops/hydrology/drainage.h"
 #include "ops/sampling.h"
 #include "ops/solution.h"
 
@@ -47,17 +46,19 @@ static field distance_inland(op_call *call, field ground)
     field next_east = op_scratch(call, area), next_south = op_scratch(call, area);
     OP_LAUNCH(call, "erosion/coast", "find_shore", grid, arg_field(east), arg_field(south),
               arg_field(ground), arg_spacing(area), arg_setting(call, "sea_level"));
-    int32_t longest = 1;
-    while (2 * (int64_t)longest < greater(area.columns, area.rows)) {
-        longest *= 2;
-    }
     // The shortest jumps are made twice, which mends most of what jump flooding misses.
-    for (int32_t jump = longest, rounds = 2; jump; jump = jump == 1 && --rounds ? 4 : jump / 2) {
-        OP_LAUNCH(call, "erosion/coast", "nearer_shore", grid, arg_field(next_east),
-                  arg_field(next_south), arg_field(east), arg_field(south), arg_spacing(area),
-                  arg_int(jump));
-        swap_fields(&east, &next_east);
-        swap_fields(&south, &next_south);
+    int32_t longest[] = {1, 4};
+    while (2 * (int64_t)longest[0] < greater(area.columns, area.rows)) {
+        longest[0] *= 2;
+    }
+    for (size_t round = 0; round < COUNT_OF(longest); round++) {
+        for (int32_t jump = longest[round]; jump; jump /= 2) {
+            OP_LAUNCH(call, "erosion/coast", "nearer_shore", grid, arg_field(next_east),
+                      arg_field(next_south), arg_field(east), arg_field(south), arg_spacing(area),
+                      arg_int(jump));
+            swap_fields(&east, &next_east);
+            swap_fields(&south, &next_south);
+        }
     }
     OP_LAUNCH(call, "erosion/coast", "distance_inland", each_vector(area), arg_field(next_east),
               arg_field(east), arg_field(south), arg_field(ground), arg_spacing(area),

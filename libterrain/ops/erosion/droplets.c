@@ -6,7 +6,6 @@
 #include "kernels/erosion/lib/drops.h"
 #include "ops/erosion/detail.h"
 #include "ops/erosion/grain.h"
-#include "ops/hydrology/drainage.h"
 #include "ops/sampling.h"
 
 #include <assert.h>
@@ -142,12 +141,12 @@ static shower start_shower(op_call *call)
     rain.input = op_input_on(call, "input", area);
     rain.strength = op_input_on(call, "strength", area);
     rain.strength = op_is_linked(call, "strength") ? op_clone(call, rain.strength) : rain.strength;
-    rain.lost = zeroed_scratch(call, area);
+    rain.lost = op_zeros(call, area);
     window slots = {area.lattice, 0, 0, area.columns / BLOCK * (int64_t)fmax(ceil(rain.crowd), 1),
                     area.rows / BLOCK * rain.life};
     rain.drops = op_scratch_planes(call, slots, DROP_PLANES);
-    rain.now = (bed){op_clone(call, rain.input), zeroed_scratch(call, area),
-                     zeroed_scratch(call, area), zeroed_scratch(call, area)};
+    rain.now = (bed){op_clone(call, rain.input), op_zeros(call, area), op_zeros(call, area),
+                     op_zeros(call, area)};
     rain.next = (bed){op_scratch(call, area), op_scratch(call, area), op_scratch(call, area),
                       op_scratch(call, area)};
     return rain;

@@ -121,8 +121,7 @@ static void solve(op_call *call)
     pyramid levels = pyramid_of(call->node, call->world);
     window whole = call->domain.window;
     window cells = pyramid_window(levels, levels.coarsest);
-    bool has_sea = node_value_of(call->node, "sea_level")->given;
-    erosion run = {call, has_sea ? op_number(call, "sea_level") : -INFINITY,
+    erosion run = {call, op_number_or(call, "sea_level", -INFINITY),
                    tan_degrees(op_number(call, "talus_angle")), cell_side(cells)};
     erosion_level level = open_level(&run, cells, 0);
     carve_trunks(&run, &level);

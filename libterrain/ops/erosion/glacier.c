@@ -9,6 +9,7 @@
 
 #include <math.h>
 
+// Slots after the ports run out, so the moraines take that of their port.
 enum { GROUND_SLOT = OP_MOST_PORTS, CUT_SLOT, ICE_SLOT, ROUGH_SLOT, MORAINE_SLOT = 2 };
 
 // The steepest that a floor climbs, until it lies as far below the river as it may.

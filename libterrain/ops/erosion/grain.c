@@ -101,11 +101,6 @@ void give_lost(op_call *call)
     }
 }
 
-field zeroed_scratch(op_call *call, window area)
-{
-    return op_clone(call, field_constant(area, 0));
-}
-
 op_argument arg_downwind(double bearing)
 {
     return arg_float2(-sin_degrees(bearing), cos_degrees(bearing));

@@ -28,9 +28,6 @@ double kept_number(const op_call *call, int slot);
 void keep_lost(op_call *call, double depth);
 void give_lost(op_call *call);
 
-// A scratch of zeros.
-field zeroed_scratch(op_call *call, window area);
-
 // A float2: the way that a wind from this bearing blows, in columns and rows.
 op_argument arg_downwind(double bearing);
 

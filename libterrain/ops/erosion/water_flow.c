@@ -3,7 +3,6 @@
 // over the border.
 #include "ops/erosion/detail.h"
 #include "ops/erosion/grain.h"
-#include "ops/hydrology/drainage.h"
 #include "ops/sampling.h"
 #include "ops/solution.h"
 
@@ -42,9 +41,9 @@ typedef struct {
 static flood dry_flood(op_call *call, window area)
 {
     flood state;
-    state.change = zeroed_scratch(call, area);
-    state.water = zeroed_scratch(call, area);
-    state.load = zeroed_scratch(call, area);
+    state.change = op_zeros(call, area);
+    state.water = op_zeros(call, area);
+    state.load = op_zeros(call, area);
     return state;
 }
 
@@ -103,7 +102,7 @@ static void flood_solve(op_call *call)
     field ground = op_clone(call, op_input(call, "input"));
     field rain = op_input(call, "rain"), strength = op_clone(call, op_input(call, "strength"));
     flood now = dry_flood(call, area), next = dry_flood(call, area);
-    field east = zeroed_scratch(call, area), south = zeroed_scratch(call, area);
+    field east = op_zeros(call, area), south = op_zeros(call, area);
     field next_east = op_scratch(call, area), next_south = op_scratch(call, area);
     int steps = (int)step_count(call->node, area);
     for (int step = 0; step < steps && op_is_live(call); step++) {

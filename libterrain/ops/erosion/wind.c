@@ -4,7 +4,6 @@
 #include "kernels/erosion/lib/dunes.h"
 #include "ops/erosion/detail.h"
 #include "ops/erosion/grain.h"
-#include "ops/hydrology/drainage.h"
 #include "ops/sampling.h"
 #include "ops/solution.h"
 
@@ -114,8 +113,8 @@ static void wind_solve(op_call *call)
     field ground = op_clone(call, op_input(call, "input"));
     field plenty = op_scratch(call, area);
     field sand = heaped_sand(call, cell, steps, downwind, plenty), blown = op_scratch(call, area);
-    field flying = zeroed_scratch(call, area), next_flying = op_scratch(call, area);
-    field lee = zeroed_scratch(call, area), next_lee = op_scratch(call, area);
+    field flying = op_zeros(call, area), next_flying = op_scratch(call, area);
+    field lee = op_zeros(call, area), next_lee = op_scratch(call, area);
     for (int step = 0; step < steps && op_is_live(call); step++) {
         OP_LAUNCH(call, "erosion/wind", "blow_sand", grid, arg_field(blown), arg_field(next_flying),
                   arg_field(next_lee), arg_field(sand), arg_field(flying), arg_field(lee),

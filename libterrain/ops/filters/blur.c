@@ -2,11 +2,6 @@
 #include "ops/filters/smoothing.h"
 #include "ops/launch.h"
 
-#define RADIUS(metres, text)                                                                       \
-    {                                                                                              \
-        "radius", OP_NUMBER, "m", 0, 1e5, metres, .help = (text)                                   \
-    }
-
 static void compare_with_average(op_call *call, const char *kernel, op_argument strength)
 {
     window area = call->domain.window;
@@ -17,7 +12,7 @@ static void compare_with_average(op_call *call, const char *kernel, op_argument 
 
 static const op_setting blur_settings[] = {
     OP_INPUT("The field to smooth."),
-    RADIUS(100, "Distance over which values are averaged."),
+    RADIUS_SETTING(100, "Distance over which values are averaged."),
     OP_MASK,
 };
 
@@ -37,7 +32,7 @@ const op op_blur = {
 
 static const op_setting sharpen_settings[] = {
     OP_INPUT("The field to sharpen."),
-    RADIUS(150, "Features smaller than this are strengthened."),
+    RADIUS_SETTING(150, "Features smaller than this are strengthened."),
     {"strength", OP_FIELD, NULL, 0, 10, 1, .help = "1 doubles them."},
     OP_MASK,
 };
@@ -58,7 +53,7 @@ const op op_sharpen = {
 
 static const op_setting smooth_fill_settings[] = {
     OP_INPUT("Heights whose hollows to fill."),
-    RADIUS(400, "Hollows narrower than this are filled."),
+    RADIUS_SETTING(400, "Hollows narrower than this are filled."),
     {"smoothness", OP_FIELD, "m", 0, 1e9, 5, .help = "Rounds the edge of the fill."},
     OP_MASK,
 };
@@ -79,7 +74,7 @@ const op op_smooth_fill = {
 
 static const op_setting relief_settings[] = {
     OP_INPUT("Heights."),
-    RADIUS(400, "Size of the neighbourhood."),
+    RADIUS_SETTING(400, "Size of the neighbourhood."),
     OP_MASK,
 };
 
@@ -89,7 +84,11 @@ static const op_port relief_ports[] = {
 
 static void relief_run(op_call *call)
 {
-    compare_with_average(call, "relief", arg_float(0));
+    window area = call->domain.window;
+    field average = smoothed_input(call, "input", area, op_number(call, "radius"));
+    OP_LAUNCH(call, "filters/blur", "relief", each_vector(area),
+              arg_field(op_output(call, "output")), arg_setting(call, "input"), arg_field(average),
+              arg_setting(call, "mask"));
 }
 
 const op op_relief = {

@@ -1,13 +1,13 @@
 // Measures of a surface from each sample's eight neighbours (Horn 1981).
 #include "ops/launch.h"
 
-static void measure(op_call *call, const char *kernel, op_argument choice)
+static void measure(op_call *call, const char *kernel)
 {
     window area = call->domain.window;
     OP_LAUNCH(call, "filters/gradient", kernel, weighing(each_vector(area), 4),
               arg_field(op_output(call, "output")),
               arg_field(op_input_on(call, "input", window_grow(area, 1, 1))), arg_spacing(area),
-              arg_setting(call, "mask"), choice);
+              arg_setting(call, "mask"));
 }
 
 static const op_setting settings[] = {
@@ -21,7 +21,7 @@ static const op_port slope_ports[] = {
 
 static void slope_run(op_call *call)
 {
-    measure(call, "slope", arg_int(0));
+    measure(call, "slope");
 }
 
 const op op_slope = {
@@ -41,7 +41,7 @@ static const op_port aspect_ports[] = {
 
 static void aspect_run(op_call *call)
 {
-    measure(call, "aspect", arg_int(0));
+    measure(call, "aspect");
 }
 
 const op op_aspect = {
@@ -67,7 +67,11 @@ static const op_port curvature_ports[] = {
 
 static void curvature_run(op_call *call)
 {
-    measure(call, "curvature", arg_setting(call, "kind"));
+    window area = call->domain.window;
+    OP_LAUNCH(call, "filters/gradient", "curvature", weighing(each_vector(area), 4),
+              arg_field(op_output(call, "output")),
+              arg_field(op_input_on(call, "input", window_grow(area, 1, 1))), arg_spacing(area),
+              arg_setting(call, "mask"), arg_setting(call, "kind"));
 }
 
 const op op_curvature = {

@@ -8,11 +8,6 @@
 
 #include <math.h>
 
-#define RADIUS(metres, text)                                                                       \
-    {                                                                                              \
-        "radius", OP_NUMBER, "m", 0, 1e5, metres, .help = (text)                                   \
-    }
-
 enum { RING_TAPS = 24 };
 // The comparisons that sort 64 values, which is more than MOST_TAPS.
 enum { MOST_PAIRS = 543 };
@@ -146,7 +141,8 @@ static void apply_rank(op_call *call, int rank)
 
 static const op_setting median_settings[] = {
     OP_INPUT("The field to clean."),
-    RADIUS(100, "Features narrower than this vanish. A wide disc is judged by 49 of its samples."),
+    RADIUS_SETTING(
+        100, "Features narrower than this vanish. A wide disc is judged by 49 of its samples."),
     OP_MASK,
 };
 
@@ -166,7 +162,7 @@ const op op_median = {
 
 static const op_setting extreme_settings[] = {
     OP_INPUT("Heights or a mask."),
-    RADIUS(100, "How far edges move."),
+    RADIUS_SETTING(100, "How far edges move."),
     OP_MASK,
 };
 
@@ -200,7 +196,7 @@ const op op_shrink = {
 
 static const op_setting plateau_settings[] = {
     OP_INPUT("Heights."),
-    RADIUS(600, "How far a level top may reach from its summit."),
+    RADIUS_SETTING(600, "How far a level top may reach from its summit."),
     {"depth", OP_FIELD, "m", 0, 1e6, 120,
      .help = "How much is cut off. No cut goes below the lowest ground within the radius."},
     OP_MASK,

@@ -8,18 +8,6 @@
 // In samples: the widest bell that is applied directly, and the widest margin that is read.
 enum { WIDEST_BELL = 16, WIDEST_REACH = 256 };
 
-lattice lattice_of_blocks(lattice fine, int64_t across, int64_t down)
-{
-    return (lattice){fine.x + (across - 1) * fine.step_x / 2, fine.y - (down - 1) * fine.step_y / 2,
-                     fine.step_x * across, fine.step_y * down};
-}
-
-window window_under_blocks(window blocks, lattice fine, int64_t across, int64_t down)
-{
-    return (window){fine, blocks.column * across, blocks.row * down, blocks.columns * across,
-                    blocks.rows * down};
-}
-
 field block_means(op_call *call, field fine, window blocks)
 {
     int32_t across = (int32_t)(fine.window.columns / blocks.columns);

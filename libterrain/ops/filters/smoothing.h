@@ -3,11 +3,6 @@
 
 #include "ops/launch.h"
 
-// Cells that each cover `across` by `down` samples of `fine`, starting at its sample (0, 0).
-lattice lattice_of_blocks(lattice fine, int64_t across, int64_t down);
-// The samples of `fine` that a window of such blocks covers.
-window window_under_blocks(window blocks, lattice fine, int64_t across, int64_t down);
-
 // The mean of each block of `fine`, which lies exactly under `blocks`. Voids are left out.
 field block_means(op_call *call, field fine, window blocks);
 
@@ -20,3 +15,8 @@ window window_for_reach(window area, double radius);
 // A setting's field on `area`, averaged under a bell that ends `radius` metres away on each axis.
 // Voids are left out, and are filled where there is data within reach.
 field smoothed_input(op_call *call, const char *setting, window area, double radius);
+
+#define RADIUS_SETTING(metres, text)                                                               \
+    {                                                                                              \
+        "radius", OP_NUMBER, "m", 0, 1e5, metres, .help = (text)                                   \
+    }

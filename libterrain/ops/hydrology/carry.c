@@ -2,6 +2,7 @@
 #include "ops/hydrology/drainage.h"
 
 #include "kernels/hydrology/lib/carry_modes.h"
+#include "ops/hydrology/walking.h"
 #include "ops/sampling.h"
 
 #include <math.h>

@@ -38,16 +38,3 @@ field drainage_area(op_call *call, field heights, field rain, bool spreads);
 // A float4: one over the length in metres of east-west, north-south and diagonal links.
 op_argument arg_nearness(window area);
 double cell_area(window area);
-
-// Whether the device is better at a few long walks than at many short ones.
-bool prefers_walking(const op_call *call);
-// For kernels that start with EACH_TASK: a CPU runs a work-group on one thread, so tasks that are
-// to run side by side need a group each.
-op_grid each_task(const op_call *call, int64_t count, double weight);
-// The rows in each band of a walking kernel.
-enum { WALKED_ROWS = 128 };
-
-#define DROP_FIELDS(call, ...)                                                                     \
-    drop_fields(call, (const field[]){__VA_ARGS__}, COUNT_OF(((const field[]){__VA_ARGS__})))
-void drop_fields(op_call *call, const field *fields, size_t count);
-void swap_fields(field *a, field *b);

@@ -28,7 +28,7 @@ static void solve(op_call *call)
     } else {
         drainage_route(call, input, (drainage_options){.filled = &drained});
     }
-    OP_LAUNCH(call, "hydrology/flow", "fill_depth", each_vector(input.window),
+    OP_LAUNCH(call, "hydrology/fill", "fill_depth", each_vector(input.window),
               arg_field(op_output(call, "output")), arg_field(op_output(call, "depth")),
               arg_field(input), arg_field(drained), arg_field(op_input(call, "mask")));
     op_keep_original(call, input);

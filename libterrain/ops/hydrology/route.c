@@ -1,6 +1,7 @@
 // Routing through depressions by merging basins, after Jain and others 2024 (FastFlow).
 #include "ops/hydrology/drainage.h"
 
+#include "ops/hydrology/walking.h"
 #include "ops/sampling.h"
 
 #include <math.h>
@@ -17,17 +18,6 @@ op_argument arg_nearness(window area)
 double cell_area(window area)
 {
     return lattice_spacing_x(area.lattice) * lattice_spacing_y(area.lattice);
-}
-
-bool prefers_walking(const op_call *call)
-{
-    return op_is_live(call) && op_device(call)->lanes > 1;
-}
-
-op_grid each_task(const op_call *call, int64_t count, double weight)
-{
-    int64_t group = op_is_live(call) ? op_device(call)->group_x * op_device(call)->group_y : 1;
-    return weighing(each_item(count * group), weight / (double)group);
 }
 
 static void hop(op_call *call, field *pointers, field *spare, int hops)
@@ -125,18 +115,4 @@ field drainage_route(op_call *call, field heights, drainage_options options)
     merge_basins(call, receivers, basins, heights, filled);
     op_drop(call, basins.buffer);
     return receivers;
-}
-
-void drop_fields(op_call *call, const field *fields, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        op_drop(call, fields[i].buffer);
-    }
-}
-
-void swap_fields(field *a, field *b)
-{
-    field first = *a;
-    *a = *b;
-    *b = first;
 }

@@ -38,7 +38,7 @@ static field basins(op_call *call, field receivers)
 static field stream_order(op_call *call, field receivers)
 {
     window area = receivers.window;
-    field order = op_clone(call, field_constant(area, 0));
+    field order = op_zeros(call, area);
     field meetings = op_scratch(call, area);
     field reached = field_constant(area, 1);
     for (;;) {

@@ -38,12 +38,9 @@ static field fill_level(op_call *call, field known, field coarse, int passes)
     for (int pass = 0; pass < passes; pass++) {
         OP_LAUNCH(call, PROGRAM, "relax_voids", each_cell(area), arg_field(next), arg_field(known),
                   arg_field(filled), arg_float(y * y / (x * x + y * y)));
-        field done = next;
-        next = filled;
-        filled = done;
+        swap_fields(&filled, &next);
     }
-    op_drop(call, next.buffer);
-    op_drop(call, coarse.buffer);
+    DROP_FIELDS(call, next, coarse);
     return filled;
 }
 

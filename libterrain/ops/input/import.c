@@ -194,9 +194,9 @@ static window window_of_blocks(window cells, int64_t block_columns, int64_t bloc
         return cells;
     }
     lattice own = cells.lattice;
-    lattice grid = {window_x(cells, 0) + (block_columns - 1) * own.step_x / 2,
-                    window_y(cells, 0) - (block_rows - 1) * own.step_y / 2,
-                    block_columns * own.step_x, block_rows * own.step_y};
+    own.x = window_x(cells, 0);
+    own.y = window_y(cells, 0);
+    lattice grid = lattice_of_blocks(own, block_columns, block_rows);
     return (window){grid, 0, 0, divide_up(cells.columns, block_columns),
                     divide_up(cells.rows, block_rows)};
 }

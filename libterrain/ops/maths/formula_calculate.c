@@ -1,40 +1,33 @@
-// Running a formula on the host. The C library's transcendental functions differ between systems
-// in their last bits, so these are series over exact operations.
+// Running a formula on the host.
 #include "base/hash.h"
+#include "base/maths.h"
 #include "ops/maths/formula.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { TERMS = 24, LARGEST_EXACT_EXPONENT = 1024 };
+enum { LARGEST_EXACT_EXPONENT = 1024 };
 
-static double own_exp(double x)
+static double degrees(double angle)
 {
-    if (!(fabs(x) < 740)) {
-        return x < 0 ? 0 : x * INFINITY;
-    }
-    double twos = rint(x / M_LN2), rest = fma(-twos, M_LN2, x), sum = 1;
-    for (int n = TERMS; n > 0; n--) {
-        sum = 1 + sum * rest / n;
-    }
-    return ldexp(sum, (int)twos);
+    return angle / PI * 180;
 }
 
-static double own_log(double x)
+static double radians(double angle)
+{
+    return angle / 180 * PI;
+}
+
+static double log2_of_any(double x)
 {
     if (!(x > 0) || isinf(x)) {
         return x == 0 ? -INFINITY : x > 0 ? x : NAN;
     }
-    int twos = 0;
-    double fraction = 2 * frexp(x, &twos), ratio = (fraction - 1) / (fraction + 1), sum = 0;
-    for (int n = TERMS; n >= 0; n--) {
-        sum = sum * ratio * ratio + 1.0 / (2 * n + 1);
-    }
-    return (twos - 1) * M_LN2 + 2 * ratio * sum;
+    return log2_portable(x);
 }
 
 // As the `power` operator: a negative base keeps its sign under a fractional exponent.
-static double own_pow(double base, double exponent)
+static double power(double base, double exponent)
 {
     if (exponent == floor(exponent) && fabs(exponent) <= LARGEST_EXACT_EXPONENT) {
         double product = 1;
@@ -44,35 +37,9 @@ static double own_pow(double base, double exponent)
         }
         return exponent < 0 ? 1 / product : product;
     }
-    double size = exponent == 0.5 ? sqrt(fabs(base)) : own_exp(exponent * own_log(fabs(base)));
+    double size =
+        exponent == 0.5 ? sqrt(fabs(base)) : exp2_portable(exponent * log2_of_any(fabs(base)));
     return base < 0 && fmod(exponent, 2) != 0 ? -size : size;
-}
-
-// The sine of x plus some quarter turns.
-static double own_sin(double x, int quarters)
-{
-    double rest = remainder(x, M_PI_2), sum = 1;
-    double turn = fmod(rint((x - rest) / M_PI_2) + quarters, 4);
-    int quadrant = isfinite(turn) ? ((int)turn + 4) % 4 : 0;
-    bool is_sine = quadrant % 2 == 0;
-    for (int n = TERMS + is_sine; n > 1; n -= 2) {
-        sum = 1 - sum * rest * rest / (n * (n - 1));
-    }
-    return (is_sine ? rest : 1) * (quadrant < 2 ? sum : -sum);
-}
-
-static double own_atan2(double y, double x)
-{
-    bool steep = fabs(y) > fabs(x);
-    double ratio = steep ? fabs(x / y) : y == 0 ? 0 : fabs(y / x);
-    // The tangent of half the angle, for which the series converges quickly.
-    double half = ratio / (1 + sqrt(1 + ratio * ratio)), sum = 0;
-    for (int n = TERMS; n >= 0; n--) {
-        sum = 1.0 / (2 * n + 1) - sum * half * half;
-    }
-    double angle = steep ? M_PI_2 - 2 * half * sum : 2 * half * sum;
-    angle = x < 0 ? M_PI - angle : angle;
-    return y < 0 ? -angle : angle;
 }
 
 static double of_one(formula_code code, double a)
@@ -99,21 +66,21 @@ static double of_one(formula_code code, double a)
     case FORMULA_SQRT:
         return sqrt(a);
     case FORMULA_EXP:
-        return own_exp(a);
+        return exp2_portable(a / M_LN2);
     case FORMULA_LOG:
-        return own_log(a);
+        return log2_of_any(a) * M_LN2;
     case FORMULA_SIN:
-        return own_sin(a, 0);
+        return sin_degrees(degrees(a));
     case FORMULA_COS:
-        return own_sin(a, 1);
+        return cos_degrees(degrees(a));
     case FORMULA_TAN:
-        return own_sin(a, 0) / own_sin(a, 1);
+        return tan_degrees(degrees(a));
     case FORMULA_ATAN:
-        return own_atan2(a, 1);
+        return radians(atan2_degrees(a, 1));
     case FORMULA_RADIANS:
-        return a / 180 * M_PI;
+        return radians(a);
     default:
-        return a / M_PI * 180;
+        return degrees(a);
     }
 }
 
@@ -131,13 +98,13 @@ static double of_two(formula_code code, double a, double b)
     case FORMULA_MOD:
         return a - b * floor(a / b);
     case FORMULA_POW:
-        return own_pow(a, b);
+        return power(a, b);
     case FORMULA_MIN:
         return a < b ? a : b;
     case FORMULA_MAX:
         return a > b ? a : b;
     case FORMULA_ATAN2:
-        return own_atan2(a, b);
+        return radians(atan2_degrees(a, b));
     case FORMULA_HYPOT:
         return sqrt(a * a + b * b);
     case FORMULA_LESS:

@@ -10,10 +10,8 @@ static void copy_parts(shapes source, double spacing, shapes_builder *to)
         shapes_begin(to, source.parts[part].kind);
         if (spacing > 0 && source.parts[part].kind != SHAPE_POINTS) {
             polyline_subdivide(line, spacing, to);
-            continue;
-        }
-        for (size_t i = 0; i < line.count; i++) {
-            shapes_add(to, line.vertices[i]);
+        } else {
+            polyline_copy(line, to);
         }
     }
 }

@@ -65,10 +65,7 @@ static void solve_drawn(op_call *call)
 static void add_as_points(const node *self, shapes source, size_t part, shapes_builder *to)
 {
     (void)self;
-    polyline line = polyline_of(source, part);
-    for (size_t i = 0; i < line.count; i++) {
-        shapes_add(to, line.vertices[i]);
-    }
+    polyline_copy(polyline_of(source, part), to);
 }
 
 static void add_as_path(const node *self, shapes source, size_t part, shapes_builder *to)
@@ -84,9 +81,7 @@ static void add_as_path(const node *self, shapes source, size_t part, shapes_bui
         line.count -= closes && returns;
     }
     shapes_begin(to, kind);
-    for (size_t i = 0; i < line.count; i++) {
-        shapes_add(to, line.vertices[i]);
-    }
+    polyline_copy(line, to);
 }
 
 static bool load_points(node *self, const node_loader *loader, terrain_error **error)

@@ -60,6 +60,13 @@ double polyline_area(polyline line)
     return twice / 2;
 }
 
+void polyline_copy(polyline line, shapes_builder *to)
+{
+    for (size_t i = 0; i < line.count; i++) {
+        shapes_add(to, line.vertices[i]);
+    }
+}
+
 void polyline_resample(polyline line, size_t steps, shapes_builder *to)
 {
     double step = polyline_length(line) / (double)steps, start = 0;

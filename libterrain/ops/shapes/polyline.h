@@ -17,7 +17,8 @@ double polyline_length(polyline line);
 // Positive if it winds anticlockwise.
 double polyline_area(polyline line);
 
-// Both add vertices to the builder's current part, and keep an open line's ends.
+// These three add vertices to the builder's current part, and keep an open line's ends.
+void polyline_copy(polyline line, shapes_builder *to);
 // `steps` equal steps along the line.
 void polyline_resample(polyline line, size_t steps, shapes_builder *to);
 // Its own vertices, and enough between them that no segment is longer than `longest`.

@@ -1,7 +1,6 @@
 // Dart throwing in an order that a hash fixes for the whole plane: each cell of a global grid has
 // one dart, which stays unless an earlier one that stayed is too near. The density then only thins
 // them, so painting it never moves a point.
-#include "base/observer.h"
 #include "ops/shapes/ports.h"
 #include "ops/shapes/random.h"
 
@@ -114,11 +113,10 @@ static void throw_darts(op_call *call, region area, double cell, shapes_builder 
     int64_t west = (int64_t)floor(area.west / cell), east = (int64_t)floor(area.east / cell);
     int64_t south = (int64_t)floor(area.south / cell), north = (int64_t)floor(area.north / cell);
     for (int64_t row = south; row <= north; row += BLOCK) {
-        double done = (double)(row - south) / (double)(north - south + 1);
-        for (int64_t column = west; column <= east && op_is_live(call); column += BLOCK) {
+        op_progress(call, (double)(row - south) / (double)(north - south + 1));
+        for (int64_t column = west; column <= east && op_may_continue(call); column += BLOCK) {
             move_board(self, column, row);
             throw_block(self, area, cell, to);
-            observer_progress(op_observer(call), call->node->name, done, op_error(call));
         }
     }
     free(self);

@@ -1,0 +1,69 @@
+// The area that drains through each cell.
+#include "ops/hydrology/drainage.h"
+
+#include "ops/hydrology/walking.h"
+#include "ops/sampling.h"
+
+enum { SWEEPS_PER_LOOK = 64 };
+
+static const char spreading[] = "hydrology/spread";
+
+// A sweep solves one more link of every path.
+static void sweep_water(op_call *call, field *water, field *spare, field shares, field filled,
+                        field rain)
+{
+    device_buffer *flag = op_buffer(call, sizeof(int32_t));
+    op_clear(call, flag, 1, 0);
+    for (int32_t sweep = 1; op_is_live(call); sweep++) {
+        int32_t look = sweep % SWEEPS_PER_LOOK ? 0 : sweep;
+        OP_LAUNCH(call, spreading, "sweep_water", weighing(each_cell(filled.window), 4),
+                  arg_field(*spare), arg_buffer(flag), arg_field(*water), arg_field(shares),
+                  arg_field(filled), arg_field(rain), arg_nearness(filled.window), arg_int(look));
+        swap_fields(water, spare);
+        int32_t unfinished = 0;
+        if (look && op_read(call, flag, 0, &unfinished, sizeof unfinished) && unfinished != look) {
+            break;
+        }
+    }
+    op_drop(call, flag);
+}
+
+// Moves `*rain` on until it rests on a flat or an outlet, and returns how much has passed through
+// each cell on the way.
+static field spread(op_call *call, field receivers, field filled, field *rain)
+{
+    window area = filled.window;
+    op_grid grid = weighing(each_cell(area), 4);
+    field shares = op_scratch(call, area);
+    field water = op_scratch(call, area);
+    field spare = op_scratch(call, area);
+    OP_LAUNCH(call, spreading, "find_shares", grid, arg_field(shares), arg_field(water),
+              arg_field(filled), arg_field(receivers), arg_nearness(area));
+    if (prefers_walking(call)) {
+        OP_LAUNCH(call, spreading, "walk_water", each_task(call, 1, 40 * window_samples(area)),
+                  arg_field(water), arg_field(spare), arg_field(shares), arg_field(filled),
+                  arg_field(*rain), arg_nearness(area),
+                  arg_int2((int32_t)area.columns, (int32_t)area.rows));
+    } else {
+        sweep_water(call, &water, &spare, shares, filled, *rain);
+    }
+    OP_LAUNCH(call, spreading, "part_water", grid, arg_field(spare), arg_field(water),
+              arg_field(shares));
+    op_drop(call, shares.buffer);
+    *rain = water;
+    return spare;
+}
+
+field drainage_area(op_call *call, field heights, field rain, bool spreads)
+{
+    window area = heights.window;
+    field filled = {0};
+    field receivers =
+        drainage_route(call, heights, (drainage_options){.filled = spreads ? &filled : NULL});
+    field passed = spreads ? spread(call, receivers, filled, &rain) : field_constant(area, 0);
+    field cells = drainage_gather(call, receivers, rain);
+    OP_LAUNCH(call, "hydrology/flow", "on_ground", each_vector(area), arg_field(cells),
+              arg_field(cells), arg_field(passed), arg_field(heights), arg_float(cell_area(area)));
+    DROP_FIELDS(call, receivers, filled, passed);
+    return cells;
+}

@@ -1,0 +1,12 @@
+#include "ops/hydrology/walking.h"
+
+bool prefers_walking(const op_call *call)
+{
+    return op_is_live(call) && op_device(call)->lanes > 1;
+}
+
+op_grid each_task(const op_call *call, int64_t count, double weight)
+{
+    int64_t group = op_is_live(call) ? op_device(call)->group_x * op_device(call)->group_y : 1;
+    return weighing(each_item(count * group), weight / (double)group);
+}

@@ -9,7 +9,7 @@ INEXACT = """pow pown powr rootn exp exp2 exp10 expm1 log log2 log10 log1p sin c
 acos atan atan2 sinh cosh tanh cbrt rsqrt hypot erf mix smoothstep dot cross length distance normalize
 degrees radians mad mem_fence fast_length fast_normalize fmin fmax""".split()
 BANNED = re.compile(r"\b(%s|native_\w+|half_\w+)\s*\(|\b(double\d*|image[123]d_t)\b" % "|".join(INEXACT))
-KERNELS = sorted((SOURCE / "kernels").rglob("*.cl"))
+KERNELS = sorted((SOURCE / "kernels").rglob("*.*"))
 
 
 def code_of(path):

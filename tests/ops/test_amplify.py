@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from support.terrain import positions, render
+from support.terrain import formula, positions, render
 
 HILLS = {"op": "noise", "wavelength": 6000, "amplitude": 700, "octaves": 8}
 SIZE, SIDE = 8192, 256
@@ -14,10 +14,6 @@ CELL = SIZE / SIDE
 def amplified(select="height", resolution=SIDE, options=(), nodes=None, **settings):
     worn = {"op": "amplify", "input": "@hills", "valley_size": 1024, **settings}
     return render({"hills": HILLS, **(nodes or {}), "worn": worn}, select, SIZE, resolution, options)
-
-
-def formula(text):
-    return {"op": "expression", "formula": text}
 
 
 def pits(heights):

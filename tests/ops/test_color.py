@@ -37,16 +37,8 @@ def test_normal_map_of_a_plane_with_a_void(fields, green, sign):
     x, y = positions([1000, 400])
     plane = 0.3 * x - 0.8 * y
     plane[20:23, 30] = np.nan
-    colors = render(
-        {
-            **fields(land=plane), "a": {
-                "op": "normal_map",
-                "input": "@land",
-                "green": green,
-                "strength": 2
-            }
-        },
-        size=[1000, 400])
+    normals = {"op": "normal_map", "input": "@land", "green": green, "strength": 2}
+    colors = render({**fields(land=plane), "a": normals}, size=[1000, 400])
     normal = np.array([-0.6, sign * 1.6, 1]) / np.linalg.norm([0.6, 1.6, 1])
     np.testing.assert_allclose(colors, np.append(normal / 2 + 0.5, 1) + 0 * plane[..., None], atol=1e-5)
 
@@ -54,13 +46,7 @@ def test_normal_map_of_a_plane_with_a_void(fields, green, sign):
 def test_splatmap_sums_to_255_and_keeps_proportions(fields):
     weights = np.random.default_rng(2).normal(size=(8, 64, 64)).astype("f4")
     weights[:, 0] = 0
-    nodes = {
-        **fields(**dict(zip("abcdefgh", weights))), "s": {
-            "op": "splatmap",
-            **{k: "@" + k
-               for k in "abcdefgh"}
-        }
-    }
+    nodes = {**fields(**dict(zip("abcdefgh", weights))), "s": {"op": "splatmap", **{k: "@" + k for k in "abcdefgh"}}}
     codes = np.array([render(nodes, f"@s.{port}") for port in "abcdefgh"], float) * 255
     np.testing.assert_allclose(codes, np.rint(codes), atol=1e-4)
     assert (np.rint(codes).sum(0) == 255).all()
@@ -119,22 +105,16 @@ def test_color_mix_fades_in_light_and_clear_tints_nothing():
                                atol=1e-6)
 
 
-def test_color_adjust():
-    before = light(rgb("#806020"))
-    for settings, expected in [({}, before), ({
-            "exposure": 1
-    }, 2 * before), ({
-            "hue": 120
-    }, np.roll(before, 1)), ({
-            "saturation": 0
-    }, [before @ [0.2126, 0.7152, 0.0722]] * 3), ({
-            "contrast": 2
-    }, before**2 / 0.18), ({
-            "exposure": 1,
-            "mask": 0.5
-    }, 1.5 * before)]:
-        color = color_of(op="color_adjust", input="#80602080", **settings)
-        np.testing.assert_allclose([*light(color[:3]), color[3]], [*expected, 128 / 255], atol=1e-5)
+BROWN = light(rgb("#806020"))
+
+
+@pytest.mark.parametrize("settings,expected", [
+    ({}, BROWN), ({"exposure": 1}, 2 * BROWN), ({"hue": 120}, np.roll(BROWN, 1)),
+    ({"saturation": 0}, [BROWN @ [0.2126, 0.7152, 0.0722]] * 3), ({"contrast": 2}, BROWN**2 / 0.18),
+    ({"exposure": 1, "mask": 0.5}, 1.5 * BROWN)])
+def test_color_adjust(settings, expected):
+    color = color_of(op="color_adjust", input="#80602080", **settings)
+    np.testing.assert_allclose([*light(color[:3]), color[3]], [*expected, 128 / 255], atol=1e-5)
 
 
 def look(colors):
@@ -144,16 +124,8 @@ def look(colors):
 
 
 def paint(fields, land, **settings):
-    return render(
-        {
-            **fields(land=land), "a": {
-                "op": "biome_color",
-                "input": "@land",
-                "shading": 0,
-                **settings
-            }
-        },
-        size=16000)
+    painter = {"op": "biome_color", "input": "@land", "shading": 0, **settings}
+    return render({**fields(land=land), "a": painter}, size=16000)
 
 
 def test_biome_color_has_belts_from_sea_to_snow(fields):

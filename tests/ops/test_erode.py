@@ -4,15 +4,11 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from support.terrain import positions, render
+from support.terrain import formula, positions, render
 
 SIZE = 16000
 HILLS = {"noise": {"op": "noise", "wavelength": 6000, "amplitude": 900, "octaves": 9},
          "ground": {"op": "add", "a": "@noise", "b": 100}}
-
-
-def formula(text, **inputs):
-    return {"op": "expression", "formula": text, **inputs}
 
 
 def erode(select="@worn", nodes=HILLS, after=None, size=SIZE, resolution=128, **settings):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from support.forces import mismatch, new_spike, render_ports
-from support.terrain import SHARED, graph, positions, terrainc
+from support.terrain import SHARED, formula, graph, positions, terrainc
 
 SIZE, SIDE = 1024, 128
 X, Y = positions(SIZE, SIDE)
@@ -25,10 +25,6 @@ def nodes_of(op, ground=HILLS, **settings):
 def ports(op, names, ground=HILLS, resolution=SIDE, options=(), **settings):
     links = [name if name[0] == "@" else f"@a.{name}" for name in names.split()]
     return render_ports(nodes_of(op, ground, **settings), links, SIZE, resolution, options)
-
-
-def formula(text):
-    return {"op": "expression", "formula": text}
 
 
 @pytest.mark.parametrize("op", SHAPERS)

@@ -37,6 +37,7 @@ static void operators_bind_as_in_mathematics(void **state)
                  {"min(4, 2, 3, 5) + max(1, 2, 30)", 32},
                  {"round(-2.5)", -3},
                  {"!3", 0},
+                 {"0 ^ 1.5 + exp(-1e30)", 0},
                  {"$size-1", 9},
                  {"$size-2", 100},
                  {"$size-2-$höhe", 97},
@@ -88,6 +89,19 @@ static void random_numbers_are_seeded_and_even(void **state)
     assert_true(calculated("random(0, 1) - random(0, 1)", 7) != 0);
 }
 
+static void a_random_number_does_not_depend_on_parameters(void **state)
+{
+    (void)state;
+    double results[2];
+    for (int i = 0; i < 2; i++) {
+        json_t *parameters = json_pack("{s:i}", "power", 2 + i);
+        assert_true(
+            formula_calculate("1 ^ $power * random(0, 1)", parameters, 7, &results[i], NULL));
+        json_decref(parameters);
+    }
+    assert_true(results[0] == results[1]);
+}
+
 static void mistakes_name_their_column(void **state)
 {
     (void)state;
@@ -103,6 +117,9 @@ static void mistakes_name_their_column(void **state)
         {"1 / 0", "no finite number"},
         {"min(sqrt(-1), 1)", "no finite number"},
         {"1e99", "too large"},
+        {"log(0)", "no finite number"},
+        {"log(-1)", "no finite number"},
+        {"exp(1e30)", "no finite number"},
         {nested, "nests more than"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         terrain_error *error = NULL;
@@ -117,6 +134,7 @@ int main(void)
         cmocka_unit_test(operators_bind_as_in_mathematics),
         cmocka_unit_test(own_functions_agree_with_the_c_library),
         cmocka_unit_test(random_numbers_are_seeded_and_even),
+        cmocka_unit_test(a_random_number_does_not_depend_on_parameters),
         cmocka_unit_test(mistakes_name_their_column),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

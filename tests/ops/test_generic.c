@@ -1,7 +1,8 @@
 // The tests that every operator gets from its descriptor.
 //
-// usage: test_ops_generic [--pins | --write-pins] [OPERATOR...]
+// usage: test_ops_generic [--pins | --small-pins | --write-pins] [OPERATOR...]
 // --pins runs only the pinned hashes, which is how devices and lane counts are compared.
+// --small-pins is for simulators: it leaves out the full case of an operator that has a miniature.
 #include "support/scene.h"
 
 #include "base/file.h"
@@ -19,6 +20,8 @@ enum { SIDE = 65, PINNED_SIDE = 33 };
 
 static terrain_context *context;
 static bool writes_pins;
+// By operator: the settings, and perhaps the world, of a case that a simulator can finish.
+static json_t *miniatures;
 
 typedef struct {
     char text[64];
@@ -67,16 +70,9 @@ static bool hash_bytes(void *sum, const void *bytes, size_t count)
     return true;
 }
 
-static hash hash_port(const terrain_graph *source, const op *subject, size_t port)
+static hash hash_shapes(const terrain_graph *source, const op *subject, size_t port)
 {
     hash sum = {0};
-    if (channels_of(subject, port)) {
-        picture image = render_port(source, subject, port, (terrain_window){0});
-        sum =
-            hash_add(sum, image.values, (size_t)(image.columns * image.rows * image.channels) * 4);
-        free(image.values);
-        return sum;
-    }
     terrain_error *error = NULL;
     selector select = port_selector(subject, port);
     terrain_export_options options = {sizeof options, .write = hash_bytes, .user = &sum,
@@ -86,47 +82,84 @@ static hash hash_port(const terrain_graph *source, const op *subject, size_t por
     return sum;
 }
 
-static void print_pin(FILE *pins, const op *subject, const char *setting, const char *choice)
+// The fields and colours come from one evaluation, so that a simulation runs once for them all.
+static hash hash_ports(const terrain_graph *source, const op *subject)
 {
-    json_t *document = sample_graph(subject, PINNED_SIDE, PINNED_SIDE);
+    terrain_world place = {sizeof place};
+    assert_true(terrain_graph_world(source, &place, NULL));
+    size_t plane = (size_t)(place.columns * place.rows), count = 0;
+    float *values = calloc(4 * plane * OP_MOST_PORTS, sizeof *values);
+    selector names[OP_MOST_PORTS];
+    terrain_target targets[OP_MOST_PORTS];
+    for (size_t port = 0; port < op_port_count(subject); port++) {
+        names[port] = port_selector(subject, port);
+        if (channels_of(subject, port)) {
+            targets[count++] =
+                (terrain_target){sizeof *targets, values + 4 * plane * port, names[port].text};
+        }
+    }
+    terrain_error *error = NULL;
+    if (count) {
+        terrain_evaluate(context, source, NULL, targets, count, &error);
+    }
+    assert_no_error(error);
+    hash sum = {0};
+    for (size_t port = 0; port < op_port_count(subject); port++) {
+        size_t bytes = plane * (size_t)channels_of(subject, port) * sizeof *values;
+        hash own = bytes ? hash_add((hash){0}, values + 4 * plane * port, bytes)
+                         : hash_shapes(source, subject, port);
+        sum = HASH_ADD(sum, own);
+    }
+    free(values);
+    return sum;
+}
+
+static void print_pin(FILE *pins, const op *subject, const json_t *usual, const char *setting,
+                      const char *choice)
+{
+    json_t *document = json_deep_copy(usual);
     if (setting) {
         json_object_set_new(sample_node(document), setting, json_string(choice));
     }
     // A choice may not go with the sample's other settings.
     terrain_graph *source = setting ? graph_try(document, NULL) : load(json_incref(document));
     json_decref(document);
-    hash sum = {0};
-    for (size_t port = 0; source && port < op_port_count(subject); port++) {
-        hash own = hash_port(source, subject, port);
-        sum = HASH_ADD(sum, own);
-    }
     if (source) {
-        fprintf(pins, "%.16s %s %s\n", hash_to_hex(sum).text, setting ? setting : "revision",
-                choice);
+        fprintf(pins, "%.16s %s %s\n", hash_to_hex(hash_ports(source, subject)).text,
+                setting ? setting : "revision", choice);
     }
     terrain_graph_free(source);
 }
 
-static void has_its_pinned_hashes(void **state)
+// A line for the document as it is, and one for each other choice of each setting.
+static char *pins_of(const op *subject, const json_t *document)
 {
-    const op *subject = *state;
     char *found = NULL;
     size_t length = 0;
     char revision[16];
     snprintf(revision, sizeof revision, "%d", subject->revision);
     FILE *pins = open_memstream(&found, &length);
-    print_pin(pins, subject, NULL, revision);
+    print_pin(pins, subject, document, NULL, revision);
     for (const op_setting *each = subject->settings;
          each < subject->settings + subject->setting_count; each++) {
         for (size_t i = 0; each->type == OP_CHOICE && each->choices[i]; i++) {
             if (i != (size_t)each->initial) {
-                print_pin(pins, subject, each->name, each->choices[i]);
+                print_pin(pins, subject, document, each->name, each->choices[i]);
             }
         }
     }
     fclose(pins);
+    return found;
+}
+
+// Takes over the document.
+static void assert_pinned(const op *subject, json_t *document, const char *folder)
+{
+    char *found = pins_of(subject, document);
+    json_decref(document);
+    size_t length = strlen(found);
     terrain_error *error = NULL;
-    char *path = text_format(SOURCE_FOLDER "/tests/ops/pins/%s.txt", subject->name);
+    char *path = text_format(SOURCE_FOLDER "/tests/ops/%s/%s.txt", folder, subject->name);
     if (writes_pins) {
         file_write(path, found, length, &error);
     }
@@ -136,6 +169,25 @@ static void has_its_pinned_hashes(void **state)
     free(pinned);
     free(path);
     free(found);
+}
+
+static void has_its_pinned_hashes(void **state)
+{
+    assert_pinned(*state, sample_graph(*state, PINNED_SIDE, PINNED_SIDE), "pins");
+}
+
+static void has_its_pinned_hashes_in_miniature(void **state)
+{
+    const op *subject = *state;
+    json_t *document =
+        json_of("{'version': 1, 'world': {'size': [1100, 900], 'resolution': [11, 9]}, 'nodes': {"
+                "'hills': {'op': 'noise', 'wavelength': 500, 'amplitude': 150, 'octaves': 1},"
+                "'sample': {'input': '@hills'}}, 'outputs': {'height': '@hills'}}");
+    json_t *miniature = json_object_get(miniatures, subject->name);
+    json_object_set_new(sample_node(document), "op", json_string(subject->name));
+    json_object_update(sample_node(document), json_object_get(miniature, "settings"));
+    json_object_update(json_object_get(document, "world"), json_object_get(miniature, "world"));
+    assert_pinned(subject, document, "pins/miniatures");
 }
 
 static void assert_points_match(const terrain_graph *source, const op *subject, size_t port,
@@ -189,7 +241,7 @@ static void assert_finite(const terrain_graph *source, const op *subject, const 
 {
     for (size_t port = 0; port < op_port_count(subject); port++) {
         if (!channels_of(subject, port)) {
-            hash_port(source, subject, port);
+            hash_shapes(source, subject, port);
             continue;
         }
         picture image = render_port(source, subject, port, (terrain_window){0});
@@ -341,14 +393,39 @@ static void keeps_its_shape_at_a_quarter_of_the_spacing(void **state)
     terrain_graph_free(sources[1]);
 }
 
-static const struct CMUnitTest checks[] = {
-    cmocka_unit_test(has_its_pinned_hashes),
+static const struct CMUnitTest properties[] = {
     cmocka_unit_test(tiles_and_points_equal_the_whole),
     cmocka_unit_test(fills_worlds_of_odd_sizes),
     cmocka_unit_test(stays_finite_at_the_ends_of_its_ranges),
     cmocka_unit_test(keeps_voids_in_place),
     cmocka_unit_test(keeps_its_shape_at_a_quarter_of_the_spacing),
 };
+
+typedef LIST_OF(struct CMUnitTest) test_list;
+
+static void add_test(test_list *tests, const op *subject, struct CMUnitTest test)
+{
+    test.name = text_format("%s %s", subject->name, test.name);
+    test.initial_state = (void *)subject;
+    assert_true(LIST_PUSH(tests, test));
+}
+
+static void add_tests(test_list *tests, const op *subject, const char *option)
+{
+    bool has_miniature = json_object_get(miniatures, subject->name) != NULL;
+    bool is_small = strcmp(option, "--small-pins") == 0;
+    if (!is_small || !has_miniature) {
+        add_test(tests, subject, (struct CMUnitTest)cmocka_unit_test(has_its_pinned_hashes));
+    }
+    if (has_miniature) {
+        add_test(tests, subject,
+                 (struct CMUnitTest)cmocka_unit_test(has_its_pinned_hashes_in_miniature));
+    }
+    for (size_t i = 0; !is_small && strcmp(option, "--pins") != 0 && i < COUNT_OF(properties);
+         i++) {
+        add_test(tests, subject, properties[i]);
+    }
+}
 
 static bool is_chosen(const char *name, char **names, int count)
 {
@@ -361,17 +438,15 @@ static bool is_chosen(const char *name, char **names, int count)
 
 int main(int argc, char **argv)
 {
-    writes_pins = argc > 1 && strcmp(argv[1], "--write-pins") == 0;
-    bool only_pins = argc > 1 && strcmp(argv[1], "--pins") == 0;
-    int first_name = 1 + (writes_pins || only_pins);
-    LIST_OF(struct CMUnitTest) tests = {0};
+    const char *option = argc > 1 && *argv[1] == '-' ? argv[1] : "";
+    int first_name = *option ? 2 : 1;
+    writes_pins = strcmp(option, "--write-pins") == 0;
+    miniatures = json_load_file(SOURCE_FOLDER "/tests/ops/miniatures.json", 0, NULL);
+    assert_non_null(miniatures);
+    test_list tests = {0};
     for (const op_entry *entry = op_registry; entry->op; entry++) {
-        size_t count = only_pins ? 1 : COUNT_OF(checks);
-        for (size_t i = 0;
-             is_chosen(entry->op->name, argv + first_name, argc - first_name) && i < count; i++) {
-            struct CMUnitTest test = {text_format("%s %s", entry->op->name, checks[i].name),
-                                      checks[i].test_func, .initial_state = (void *)entry->op};
-            assert_true(LIST_PUSH(&tests, test));
+        if (is_chosen(entry->op->name, argv + first_name, argc - first_name)) {
+            add_tests(&tests, entry->op, option);
         }
     }
     context_setup((void **)&context);
@@ -381,5 +456,6 @@ int main(int argc, char **argv)
         free((char *)tests.items[i].name);
     }
     free(tests.items);
+    json_decref(miniatures);
     return failed || !tests.count;
 }

@@ -14,12 +14,8 @@ def image(tmp_path, values):
 
 
 def spacing_of(path, shape, **settings):
-    x, y = (np.frombuffer(
-        run(path, "--select", f"@at.{axis}", nodes={
-            "at": {
-                "op": "position"
-            }
-        }, **settings).stdout, "<f4").reshape(shape) for axis in "xy")
+    runs = (run(path, "--select", f"@at.{axis}", nodes={"at": {"op": "position"}}, **settings) for axis in "xy")
+    x, y = (np.frombuffer(done.stdout, "<f4").reshape(shape) for done in runs)
     assert abs(x.mean()) + abs(y.mean()) < 0.1
     return np.ptp(x) / (shape[1] - 1), np.ptp(y) / (shape[0] - 1)
 
@@ -96,18 +92,10 @@ def test_placement_and_what_lies_outside(tmp_path):
     margins = (6, 2), (4, 2)
     np.testing.assert_array_equal(render({"a": placed}, resolution=10),
                                   np.pad(values * 1.0, margins, constant_values=np.nan))
-    np.testing.assert_array_equal(render({"a": {
-        **placed, "outside": "edge"
-    }}, resolution=10), np.pad(values, margins, "edge"))
-    np.testing.assert_array_equal(
-        render({
-            "a": placed,
-            "b": {
-                "op": "fallback",
-                "a": "@a",
-                "b": -7
-            }
-        }, resolution=10), np.pad(values, margins, constant_values=-7))
+    np.testing.assert_array_equal(render({"a": {**placed, "outside": "edge"}}, resolution=10),
+                                  np.pad(values, margins, "edge"))
+    np.testing.assert_array_equal(render({"a": placed, "b": {"op": "fallback", "a": "@a", "b": -7}}, resolution=10),
+                                  np.pad(values, margins, constant_values=-7))
 
 
 def test_enlarging(tmp_path):
@@ -154,13 +142,7 @@ def test_fill_voids_finds_the_harmonic_surface(tmp_path):
     x, y = positions([2000, 1000], [125, 100])
     saddle = (0.3 * x - 0.1 * y + 4e-4 * (x * x - y * y)).astype("f4")
     voids = (np.hypot(x - 200, y) < 330) | (np.hypot(x + 700, y - 200) < 40)
-    nodes = {
-        "a": importing(image(tmp_path, np.where(voids, np.nan, saddle))),
-        "b": {
-            "op": "fill_voids",
-            "input": "@a"
-        }
-    }
+    nodes = {"a": importing(image(tmp_path, np.where(voids, np.nan, saddle))), "b": {"op": "fill_voids", "input": "@a"}}
     filled = render(nodes, size=[2000, 1000], resolution=[125, 100])
     np.testing.assert_array_equal(filled[~voids], saddle[~voids])
     assert np.abs(filled - saddle).max() < 0.02 * np.ptp(saddle[voids])

@@ -3,13 +3,9 @@
 import numpy as np
 import pytest
 from scipy import ndimage
-from support.terrain import positions, render
+from support.terrain import formula, positions, render
 
 HILLS = {"op": "noise", "wavelength": 300, "amplitude": 100}
-
-
-def formula(text):
-    return {"op": "expression", "formula": text}
 
 
 def filtered(source, op, size=640, resolution=64, **settings):

@@ -1,9 +1,11 @@
 """Maths, space and plain SDF operators against closed forms."""
 
+import json
+
 import numpy as np
 import pytest
 from scipy import interpolate, stats
-from support.terrain import positions, render
+from support.terrain import graph, positions, render, terrainc
 
 X, Y = positions()
 XY = {"a": "@p.x", "b": "@p.y"}
@@ -85,6 +87,14 @@ def test_a_smooth_curve_is_the_monotone_cubic_between_inner_points():
     inner = np.abs(X) < 100
     expected = interpolate.PchipInterpolator(*zip(*CURVE))(X)
     np.testing.assert_allclose(evaluate("curve", {**OF_X, "points": CURVE})[inner], expected[inner], atol=1e-3)
+
+
+def test_a_curve_may_have_1024_points_and_no_more():
+    points = [[i - 512, i * i % 17] for i in range(1025)]
+    found = evaluate("curve", {**OF_X, "points": points[:1024], "smooth": False})
+    np.testing.assert_allclose(found, np.interp(X, *zip(*points)), atol=1e-3)
+    text = json.dumps(graph({"c": {"op": "curve", "input": 0, "points": points}})).encode()
+    assert b"/nodes/c/points: has 1025 points" in terrainc("check", "-", input=text, status=2).stderr
 
 
 def test_equalize_gives_ranks():

@@ -71,6 +71,13 @@ def test_too_fine_a_path_is_refused():
                                               "new": {"op": "path_smooth", "input": "@line", "radius": 1}})
 
 
+def test_many_short_meanders_are_refused(tmp_path):
+    (tmp_path / "stubs.csv").write_text("path,x,y\n" + "".join(f"{i},0,0\n{i},30,0\n" for i in range(160_000)))
+    nodes = {"line": {"op": "path", "file": str(tmp_path / "stubs.csv")},
+             "new": {"op": "path_meander", "input": "@line"}}
+    assert "would pass the limit" in refusal(nodes)
+
+
 def routing(ground, stops, **settings):
     return {**ground, "stops": {"op": "points", "points": stops},
             "road": {"op": "path_route", "input": "@ground", "points": "@stops", "cell": 0, **settings}}
@@ -82,6 +89,13 @@ def test_route_climbs_a_slope_in_zigzags():
     assert line[[0, -1]].tolist() == stops
     assert (0.2 * abs(np.diff(line[:, 1])) / steps(line)).max() <= 0.1
     assert 1600 <= steps(line).sum() < 1600 * 1.25
+
+
+def test_a_route_by_several_stops_is_its_legs_joined():
+    stops = [[-400, -300], [350, 250], [-300, 380], [100, -420], [350, 250]]
+    legs = [xy(vertices(routing({"ground": HILLS}, pair, max_grade=15))) for pair in zip(stops, stops[1:])]
+    whole = xy(vertices(routing({"ground": HILLS}, stops, max_grade=15)))
+    assert_array_equal(whole, np.vstack([stops[:1], *(leg[1:] for leg in legs)]))
 
 
 def test_route_goes_round_what_it_must_avoid():

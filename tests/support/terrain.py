@@ -25,6 +25,10 @@ def graph(nodes, size=1000, resolution=64, **world):
             "outputs": {"height": "@" + list(nodes)[-1]}}
 
 
+def formula(text, **inputs):
+    return {"op": "expression", "formula": text, **inputs}
+
+
 def render(nodes, select="height", size=1000, resolution=64, options=(), **world):
     """One output as rows from the north; a colour has a third axis."""
     text = json.dumps(graph(nodes, size, resolution, **world)).encode()

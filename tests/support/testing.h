@@ -1,6 +1,7 @@
 // cmocka, with the headers that it needs first.
 #pragma once
 
+#include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -12,6 +13,12 @@
 #undef fail
 #undef fail_msg
 #define fail_msg(...) (print_error(__VA_ARGS__), print_error("\n"), _fail(__FILE__, __LINE__))
+
+// cmocka 1.1.5's own lets a NaN equal anything.
+#undef assert_float_equal
+#define assert_float_equal(a, b, epsilon)                                                          \
+    (assert_false(isnan((float)(a) - (float)(b))),                                                 \
+     _assert_float_equal((float)(a), (float)(b), (float)(epsilon), __FILE__, __LINE__))
 
 #include "base/error.h"
 

@@ -34,7 +34,8 @@ static void rainfall_solve(op_call *call)
     double cell = lattice_spacing(area.lattice);
     field ground = smoothed_input(call, "input", area, 4 * cell);
     field rain = op_scratch(call, area);
-    OP_LAUNCH(call, "erosion/rainfall", "follow_air", weighing(each_vector(area), 4 * USUAL_CELLS),
+    OP_LAUNCH(call, "erosion/rainfall", "follow_air",
+              weighing(each_vector(area), 4 * (double)greater(area.columns, area.rows)),
               arg_field(rain), arg_field(ground), arg_downwind(op_number(call, "direction")),
               arg_setting(call, "lift"), arg_float(cell / op_number(call, "drift")),
               arg_float(cell / op_number(call, "recovery")));

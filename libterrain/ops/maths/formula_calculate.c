@@ -61,8 +61,6 @@ static double of_one(formula_code code, double a)
         return round(a);
     case FORMULA_FRACT:
         return a - floor(a);
-    case FORMULA_SQUARE:
-        return a * a;
     case FORMULA_SQRT:
         return sqrt(a);
     case FORMULA_EXP:

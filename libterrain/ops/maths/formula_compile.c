@@ -108,10 +108,12 @@ static bool emit(parser *self, formula_step step)
     if (self->stacked > FORMULA_STACK) {
         return refuse(self, self->at, "more than %d values are pending; split it", FORMULA_STACK);
     }
-    // The commonest power is far quicker as a product.
+    // On a field, the commonest power is far quicker as a product. On the host, a step less
+    // would change what a later random() draws.
     formula_step *exponent =
         step.code == FORMULA_POW ? &self->program->items[self->program->count - 1] : NULL;
-    if (exponent && exponent->code == FORMULA_CONSTANT && exponent->number == 2) {
+    if (self->variables && exponent && exponent->code == FORMULA_CONSTANT &&
+        exponent->number == 2) {
         *exponent = (formula_step){FORMULA_SQUARE};
         return true;
     }

@@ -67,23 +67,6 @@ const op op_clamp = {
               "\"input\": \"@hills\", \"min\": -50, \"max\": 120, \"smoothness\": 30}}}",
 };
 
-static const op_setting curve_settings[] = {
-    OP_INPUT("The field to reshape."),
-    {"points", OP_CURVE, .initial_json = "[[-400, -100], [0, 0], [200, 60], [400, 400]]",
-     .help = "Pairs of a value and what it becomes. The curve is level beyond its ends."},
-    {"smooth", OP_BOOLEAN, .initial = 1,
-     .help = "Bends through the points, never overshooting, instead of joining them with lines."},
-};
-
-const op op_curve = {
-    .name = "curve",
-    .summary = "Reshapes values along a curve.",
-    .frozen = true,
-    .revision = 1,
-    OP_SETTINGS(curve_settings),
-    .program = "maths/levels",
-};
-
 static const op_setting terrace_settings[] = {
     OP_INPUT("Heights to cut into steps."),
     {"step", OP_NUMBER, "m", 0.001, 1e6, 60, .help = "Height of one step."},

@@ -30,6 +30,14 @@ bool op_can_divide(op_call *call, const char *setting, shapes paths, double step
                      length, step, MOST_VERTICES);
 }
 
+bool op_has_room(op_call *call, const char *setting, const shapes_builder *result)
+{
+    return op_is_live(call) &&
+           (result->vertices.count <= MOST_VERTICES ||
+            node_fail(call->node, setting, op_error(call), TERRAIN_OVER_LIMIT,
+                      "the paths would pass the limit of %d vertices", MOST_VERTICES));
+}
+
 static float *read_input(op_call *call, const char *setting, window area)
 {
     float *samples = malloc((size_t)window_samples(area) * sizeof *samples);

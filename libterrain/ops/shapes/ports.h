@@ -4,7 +4,7 @@
 #include "io/shapes.h"
 #include "ops/solution.h"
 
-// No operator makes more vertices than this.
+// Of the vertices that an operator makes from other shapes, or scatters.
 enum { MOST_VERTICES = 10000000 };
 
 shapes op_input_shapes(const op_call *call, const char *setting);
@@ -13,6 +13,8 @@ void op_keep_shapes(op_call *call, int port, shapes_builder *builder);
 
 // Fails the call, pointing at `setting`, if a vertex every `step` metres would be too many.
 bool op_can_divide(op_call *call, const char *setting, shapes paths, double step);
+// The same, if a result has grown too large. Returns op_is_live().
+bool op_has_room(op_call *call, const char *setting, const shapes_builder *result);
 
 // A field under each vertex, interpolated linearly from `grid`. It is evaluated only near the
 // vertices. The result comes from malloc(), and is NULL if the call has failed.

@@ -11,7 +11,10 @@ void reshape_paths(op_call *call, const char *step_setting, double step, reshape
         return;
     }
     shapes_builder result = {0};
-    for (size_t part = 0; part < source.part_count && !result.failed; part++) {
+    // Short paths can come out with many times the vertices that their length suggests.
+    for (size_t part = 0;
+         op_has_room(call, step_setting, &result) && part < source.part_count && !result.failed;
+         part++) {
         polyline line = polyline_of(source, part);
         double length = source.parts[part].kind == SHAPE_POINTS ? 0 : polyline_length(line);
         shapes_begin(&result, source.parts[part].kind);

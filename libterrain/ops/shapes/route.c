@@ -27,15 +27,17 @@ static int32_t cell_of_stop(op_call *call, const route_map *map, polyline stops,
     return -1;
 }
 
-static void find_leg(op_call *call, route_map map, polyline stops, size_t leg, route_cells *found)
+static void find_leg(op_call *call, const route_map *map, route_search *search, polyline stops,
+                     size_t leg, route_cells *found)
 {
-    int32_t start = cell_of_stop(call, &map, stops, leg);
-    int32_t goal = start < 0 ? -1 : cell_of_stop(call, &map, stops, leg + 1);
-    if (goal < 0 || !route_search(&map, start, goal, found, op_error(call)) || found->count) {
+    route_leg wanted = {cell_of_stop(call, map, stops, leg)};
+    wanted.goal = wanted.start < 0 ? -1 : cell_of_stop(call, map, stops, leg + 1);
+    if (wanted.goal < 0 || !route_search_find(search, wanted, found, op_error(call)) ||
+        found->count) {
         return;
     }
-    map.may_exceed = true;
-    if (!route_search(&map, start, goal, found, op_error(call))) {
+    wanted.may_exceed = true;
+    if (!route_search_find(search, wanted, found, op_error(call))) {
         return;
     }
     size_t next = (leg + 1) % stops.count;
@@ -43,7 +45,7 @@ static void find_leg(op_call *call, route_map map, polyline stops, size_t leg, r
         observer_warn(op_observer(call),
                       "%s: no way from point %zu to point %zu stays under %g%% on the ground, so "
                       "the road will need cuttings",
-                      call->node->name, leg + 1, next + 1, map.grade * 100);
+                      call->node->name, leg + 1, next + 1, map->grade * 100);
     } else {
         node_fail(call->node, "avoid", op_error(call), TERRAIN_BAD_INPUT,
                   "every way from point %zu to point %zu is closed; values below 1 only make a "
@@ -58,15 +60,16 @@ static shape_vertex road_vertex(double x, double y)
 }
 
 // The road passes through the stops themselves, not the middles of their cells.
-static void add_road(op_call *call, const route_map *map, polyline stops, shapes_builder *to)
+static void add_road(op_call *call, const route_map *map, route_search *search, polyline stops,
+                     shapes_builder *to)
 {
     window area = call->domain.window;
     shapes_begin(to, stops.closed ? SHAPE_RING : SHAPE_LINE);
-    for (size_t stop = 0; stop < stops.count && op_is_live(call); stop++) {
+    for (size_t stop = 0; stop < stops.count && op_has_room(call, "points", to); stop++) {
         shapes_add(to, road_vertex(stops.vertices[stop].x, stops.vertices[stop].y));
         route_cells found = {0};
         if (stop < polyline_segments(stops)) {
-            find_leg(call, *map, stops, stop, &found);
+            find_leg(call, map, search, stops, stop, &found);
         }
         for (size_t i = 1; i + 1 < found.count; i++) {
             int32_t cell = found.items[found.count - 1 - i];
@@ -100,11 +103,16 @@ static void solve_route(op_call *call)
                      .turn_cost = op_number(call, "turn_cost"),
                      .observer = op_observer(call),
                      .activity = call->node->name};
+    route_search *search = route_search_create(&map);
+    if (!search) {
+        fail_no_memory(op_error(call));
+    }
     shapes stops = op_input_shapes(call, "points");
     shapes_builder roads = {0};
     for (size_t part = 0; part < stops.part_count && op_is_live(call); part++) {
-        add_road(call, &map, polyline_of(stops, part), &roads);
+        add_road(call, &map, search, polyline_of(stops, part), &roads);
     }
+    route_search_free(search);
     free(heights);
     free(avoid);
     op_keep_shapes(call, 0, &roads);

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 enum { LONGEST_MOVE = 4, MOST_MOVES = 48, NO_MOVE = MOST_MOVES };
+enum { CELLS_BETWEEN_REPORTS = 16384 };
 
 // Metres of level road that it costs to run a metre at a metre above or below the ground.
 static const double earthwork_cost = 0.25;
@@ -22,8 +23,10 @@ typedef struct {
 
 typedef struct {
     double cost;
+    // The number of the last leg that reached the cell. The rest holds for that leg only.
+    uint32_t leg;
     uint8_t arrival;
-    bool is_reached, is_settled;
+    bool is_settled;
 } visit;
 
 typedef struct {
@@ -31,15 +34,17 @@ typedef struct {
     int32_t cell;
 } candidate;
 
-typedef struct {
+struct route_search {
     const route_map *map;
-    int32_t goal;
+    route_leg leg;
+    // The legs so far, and the cells that they have settled between them.
+    uint32_t legs, settled;
     move moves[MOST_MOVES];
     visit *visits;
     LIST_OF(candidate) heap;
-} search;
+};
 
-static bool heap_push(search *self, candidate added)
+static bool heap_push(route_search *self, candidate added)
 {
     if (!LIST_PUSH(&self->heap, added)) {
         return false;
@@ -53,7 +58,7 @@ static bool heap_push(search *self, candidate added)
     return true;
 }
 
-static int32_t heap_pop(search *self)
+static int32_t heap_pop(route_search *self)
 {
     candidate *heap = self->heap.items, top = heap[0], moved = heap[--self->heap.count];
     size_t at = 0;
@@ -85,7 +90,7 @@ static move move_by(const route_map *map, int columns, int rows)
 }
 
 // All that are not multiples of a shorter one.
-static void list_moves(search *self)
+static void list_moves(route_search *self)
 {
     int count = 0;
     for (int rows = -LONGEST_MOVE; rows <= LONGEST_MOVE; rows++) {
@@ -108,11 +113,12 @@ static double toll(const route_map *map, int32_t cell)
 }
 
 // Infinite if it is not allowed, and never less than its length.
-static double move_cost(const route_map *map, int32_t from, int32_t to, const move *by)
+static double move_cost(const route_search *self, int32_t from, int32_t to, const move *by)
 {
+    const route_map *map = self->map;
     double rise = (double)map->heights[to] - map->heights[from];
     double steepness = fabs(rise) / (by->length * map->grade);
-    if ((steepness > 1 && !map->may_exceed) || route_is_closed(map, to)) {
+    if ((steepness > 1 && !self->leg.may_exceed) || route_is_closed(map, to)) {
         return INFINITY;
     }
     // A diagonal line of closed cells is a wall.
@@ -135,7 +141,7 @@ static double move_cost(const route_map *map, int32_t from, int32_t to, const mo
 }
 
 // A cell remembers only its cheapest arrival, so with this cost a route is good but not the best.
-static double turn_cost(const search *self, int arrival, const move *by)
+static double turn_cost(const route_search *self, int arrival, const move *by)
 {
     if (arrival == NO_MOVE) {
         return 0;
@@ -144,16 +150,21 @@ static double turn_cost(const search *self, int arrival, const move *by)
     return self->map->turn_cost * (1 - before->east * by->east - before->south * by->south) / 2;
 }
 
-static double least_remaining(const search *self, int32_t column, int32_t row)
+static double least_remaining(const route_search *self, int32_t column, int32_t row)
 {
     const route_map *map = self->map;
-    int32_t goal_row = self->goal / map->columns;
-    double dx = (self->goal % map->columns - column) * map->spacing_x;
+    int32_t goal_row = self->leg.goal / map->columns;
+    double dx = (self->leg.goal % map->columns - column) * map->spacing_x;
     double dy = (goal_row - row) * map->spacing_y;
     return sqrt(dx * dx + dy * dy);
 }
 
-static bool expand(search *self, int32_t cell)
+static bool is_settled(const route_search *self, int32_t cell)
+{
+    return self->visits[cell].leg == self->legs && self->visits[cell].is_settled;
+}
+
+static bool expand(route_search *self, int32_t cell)
 {
     const route_map *map = self->map;
     visit here = self->visits[cell];
@@ -166,14 +177,14 @@ static bool expand(search *self, int32_t cell)
         }
         int32_t next = row * map->columns + column;
         visit *there = &self->visits[next];
-        double best = there->is_reached ? there->cost : INFINITY;
-        if (there->is_settled || here.cost + by->length >= best) {
+        double best = there->leg == self->legs ? there->cost : INFINITY;
+        if (is_settled(self, next) || here.cost + by->length >= best) {
             continue;
         }
         double cost =
-            here.cost + move_cost(map, cell, next, by) + turn_cost(self, here.arrival, by);
+            here.cost + move_cost(self, cell, next, by) + turn_cost(self, here.arrival, by);
         if (cost < best) {
-            *there = (visit){cost, (uint8_t)i, .is_reached = true};
+            *there = (visit){cost, self->legs, (uint8_t)i};
             if (!heap_push(self, (candidate){cost + least_remaining(self, column, row), next})) {
                 return false;
             }
@@ -182,31 +193,32 @@ static bool expand(search *self, int32_t cell)
     return true;
 }
 
-static bool explore(search *self, int32_t start, terrain_error **error)
+static bool explore(route_search *self, terrain_error **error)
 {
     const route_map *map = self->map;
-    self->visits[start] = (visit){0, NO_MOVE, .is_reached = true};
-    bool has_memory = heap_push(self, (candidate){0, start});
-    for (int32_t settled = 0;
-         has_memory && self->heap.count && !self->visits[self->goal].is_settled;) {
+    self->visits[self->leg.start] = (visit){0, self->legs, NO_MOVE};
+    bool has_memory = heap_push(self, (candidate){0, self->leg.start});
+    for (uint32_t before = self->settled;
+         has_memory && self->heap.count && !is_settled(self, self->leg.goal);) {
         int32_t cell = heap_pop(self);
-        if (self->visits[cell].is_settled) {
+        if (is_settled(self, cell)) {
             continue;
         }
         self->visits[cell].is_settled = true;
         has_memory = expand(self, cell);
-        if (++settled % 16384 == 0 &&
+        if (++self->settled % CELLS_BETWEEN_REPORTS == 0 &&
             !observer_progress(map->observer, map->activity,
-                               (double)settled / map->columns / map->rows, error)) {
+                               (double)(self->settled - before) / map->columns / map->rows,
+                               error)) {
             return false;
         }
     }
     return has_memory || fail_no_memory(error);
 }
 
-static bool trace_back(const search *self, route_cells *found, terrain_error **error)
+static bool trace_back(const route_search *self, route_cells *found, terrain_error **error)
 {
-    for (int32_t cell = self->goal; self->visits[cell].is_settled;) {
+    for (int32_t cell = self->leg.goal; is_settled(self, cell);) {
         if (!LIST_PUSH(found, cell)) {
             return fail_no_memory(error);
         }
@@ -219,17 +231,35 @@ static bool trace_back(const search *self, route_cells *found, terrain_error **e
     return true;
 }
 
-bool route_search(const route_map *map, int32_t start, int32_t goal, route_cells *found,
-                  terrain_error **error)
+route_search *route_search_create(const route_map *map)
 {
-    search self = {map, goal, .visits = calloc((size_t)map->columns * map->rows, sizeof(visit))};
-    if (!self.visits) {
-        return fail_no_memory(error);
+    route_search *self = calloc(1, sizeof *self);
+    visit *visits = calloc((size_t)map->columns * map->rows, sizeof *visits);
+    if (!self || !visits) {
+        free(self);
+        free(visits);
+        return NULL;
     }
-    list_moves(&self);
+    self->map = map;
+    self->visits = visits;
+    list_moves(self);
+    return self;
+}
+
+void route_search_free(route_search *self)
+{
+    if (self) {
+        free(self->visits);
+        free(self->heap.items);
+        free(self);
+    }
+}
+
+bool route_search_find(route_search *self, route_leg leg, route_cells *found, terrain_error **error)
+{
+    self->leg = leg;
+    self->legs++;
+    self->heap.count = 0;
     found->count = 0;
-    bool searched = explore(&self, start, error) && trace_back(&self, found, error);
-    free(self.visits);
-    free(self.heap.items);
-    return searched;
+    return explore(self, error) && trace_back(self, found, error);
 }

@@ -11,8 +11,6 @@ typedef struct {
     double spacing_x, spacing_y;
     // A rise over a run.
     double grade;
-    // Steeper moves are dear rather than forbidden.
-    bool may_exceed;
     // Of turning right round, in metres of level road.
     double turn_cost;
     const terrain_observer *observer;
@@ -23,6 +21,19 @@ typedef LIST_OF(int32_t) route_cells;
 
 bool route_is_closed(const route_map *map, int32_t cell);
 
-// Lists the cells from `goal` back to `start`, or none if there is no way.
-bool route_search(const route_map *map, int32_t start, int32_t goal, route_cells *found,
-                  terrain_error **error);
+// Serves any number of legs on one map, so that a short leg costs little however large the map.
+typedef struct route_search route_search;
+
+// NULL if there is no memory.
+route_search *route_search_create(const route_map *map);
+void route_search_free(route_search *self);
+
+typedef struct {
+    int32_t start, goal;
+    // Moves steeper than the grade are dear rather than forbidden.
+    bool may_exceed;
+} route_leg;
+
+// Lists the cells from the goal back to the start, or none if there is no way.
+bool route_search_find(route_search *self, route_leg leg, route_cells *found,
+                       terrain_error **error);

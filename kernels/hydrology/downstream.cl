@@ -19,28 +19,46 @@ kernel void count_donors(GRID, INTEGERS(waiting), INTEGERS(receivers))
     STORE_INTEGERS(waiting, column + LANE_INDEX < COLUMNS ? count : (intN)DONE);
 }
 
-// Walks down from each cell that waits for no donor, as far as a cell that does or the band's end.
-kernel void walk_down(GRID, INTEGERS(values), INTEGERS(waiting), INTEGERS(receivers), int2 size,
-                      int band_rows, int mode)
+// Walks down from each cell of a row that waits for no donor, as far as a cell that does. It stays
+// among the cells from `within.x` up to `within.y`.
+INLINE void walk_from_row(global int *values, global int *waiting, global const int *receivers,
+                          int first, int columns, int2 within, int mode)
+{
+    for (int cell = first; cell < first + columns; cell++) {
+        for (int at = cell; waiting[at] == 0;) {
+            int next = receivers[at];
+            if (next < within.x || next >= within.y || next == at) {
+                break;
+            }
+            int sum = as_int(as_uint(values[next]) + as_uint(values[at]));
+            int least = values[at] <= values[next] ? values[at] - 1 : values[next];
+            values[next] = mode == SUM ? sum : least;
+            waiting[at] = DONE;
+            waiting[next]--;
+            at = next;
+        }
+    }
+}
+
+kernel void walk_slopes(GRID, INTEGERS(values), INTEGERS(waiting), INTEGERS(receivers), int2 size,
+                        int band_rows, int mode)
 {
     EACH_TASK;
-    int first = INDEX(values, 0, item * band_rows);
-    int end = INDEX(values, 0, min((item + 1) * band_rows, size.y));
-    for (int start = first; start < end; start += PITCH(values)) {
-        for (int cell = start; cell < start + size.x; cell++) {
-            for (int at = cell; waiting[at] == 0;) {
-                int next = receivers[at];
-                if (next < first || next >= end || next == at) {
-                    break;
-                }
-                int sum = as_int(as_uint(values[next]) + as_uint(values[at]));
-                int least = values[at] <= values[next] ? values[at] - 1 : values[next];
-                values[next] = mode == SUM ? sum : least;
-                waiting[at] = DONE;
-                waiting[next]--;
-                at = next;
-            }
-        }
+    int2 band = (int2)(INDEX(values, 0, item * band_rows),
+                       INDEX(values, 0, min((item + 1) * band_rows, size.y)));
+    for (int first = band.x; first < band.y; first += PITCH(values)) {
+        walk_from_row(values, waiting, receivers, first, size.x, band, mode);
+    }
+}
+
+// Starts from `size.y` rows, and goes wherever they drain.
+kernel void walk_rivers(GRID, INTEGERS(values), INTEGERS(waiting), INTEGERS(receivers), int2 size,
+                        int first_row, int mode)
+{
+    EACH_TASK;
+    for (int row = first_row; row < first_row + size.y; row++) {
+        walk_from_row(values, waiting, receivers, INDEX(values, 0, row), size.x, (int2)(0, INT_MAX),
+                      mode);
     }
 }
 

@@ -67,26 +67,33 @@ kernel void sweep_water(GRID, OUTPUT(swept), global int *unfinished, FIELD(water
     }
 }
 
-// Climbs from each cell through its unsolved donors, and solves them on the way back.
-kernel void walk_water(GRID, OUTPUT(water), INTEGERS(trail), FIELD(shares), FIELD(filled),
-                       FIELD(rain), float4 nearness, int2 size)
+// Climbs from each cell through its unsolved donors, and solves them on the way back. It stops
+// after `steps`, and `bookmark` holds the next cell to start from and the length of the trail.
+kernel void walk_water(GRID, OUTPUT(water), INTEGERS(trail), global int *bookmark, FIELD(shares),
+                       FIELD(filled), FIELD(rain), float4 nearness, int2 size, int steps)
 {
     EACH_TASK;
-    for (int start = 0; start < size.x * size.y; start++) {
-        trail[0] = start;
-        for (int top = CELL(water, start % size.x, start / size.x) < 0.0f ? 0 : -1; top >= 0;) {
-            int column = trail[top] % size.x;
-            int row = trail[top] / size.x;
-            int awaited;
-            STORE(water, collect(PASS(water), PASS(shares), PASS(filled), PASS(rain), nearness,
-                                 size, column, row, &awaited));
-            if (awaited == NOBODY) {
-                top--;
-            } else {
-                trail[++top] = awaited;
-            }
+    int start = bookmark[0], count = bookmark[1];
+    for (; steps > 0 && (count || start < size.x * size.y); steps--) {
+        if (!count) {
+            trail[0] = start;
+            count = CELL(water, start % size.x, start / size.x) < 0.0f;
+            start++;
+            continue;
+        }
+        int column = trail[count - 1] % size.x;
+        int row = trail[count - 1] / size.x;
+        int awaited;
+        STORE(water, collect(PASS(water), PASS(shares), PASS(filled), PASS(rain), nearness, size,
+                             column, row, &awaited));
+        if (awaited == NOBODY) {
+            count--;
+        } else {
+            trail[count++] = awaited;
         }
     }
+    bookmark[0] = start;
+    bookmark[1] = count;
 }
 
 // Parts the water that has run on from what has come to rest.

@@ -94,6 +94,11 @@ op_argument arg_positions(op_call *call)
     return argument;
 }
 
+op_argument arg_size(window area)
+{
+    return arg_int2((int32_t)area.columns, (int32_t)area.rows);
+}
+
 op_argument arg_spacing(window area)
 {
     return arg_float2(lattice_spacing_x(area.lattice), lattice_spacing_y(area.lattice));
@@ -199,14 +204,15 @@ static size_t flatten(const op_argument *arguments, size_t count, device_argumen
     return used;
 }
 
-// As many rows as make a short launch, in whole work-groups, and enough to fill the device.
+// The rows in each of the equal bands that make short launches: whole work-groups, and enough to
+// fill the device.
 static int64_t band_rows(const device_traits *traits, op_grid grid)
 {
     int64_t group = grid.item_rows ? grid.item_rows : traits->group_x;
     group *= traits->group_y;
-    double rows =
-        fmin(traits->launch_work / (grid.weight * (double)grid.columns), (double)grid.rows);
-    return greater(divide_up((int64_t)rows, group), traits->is_gpu ? 64 : 16) * group;
+    double work = grid.weight * (double)grid.columns * (double)grid.rows;
+    int64_t bands = (int64_t)fmin(ceil(work / traits->launch_work), (double)grid.rows);
+    return greater(divide_up(grid.rows, bands * group), traits->is_gpu ? 64 : 16) * group;
 }
 
 static void size_launch(device_launch *launch, const device_traits *traits, op_grid grid,

@@ -31,6 +31,8 @@ op_argument arg_field(field samples);
 // POSITIONS, of the call's own domain or of any window.
 op_argument arg_positions(op_call *call);
 op_argument arg_window(window area);
+// An int2: its columns and rows.
+op_argument arg_size(window area);
 // A float2: the window's spacing in metres.
 op_argument arg_spacing(window area);
 

@@ -7,11 +7,10 @@ find_program(OCLGRIND oclgrind)
 if(OCLGRIND AND NOT TERRAIN_SANITIZE)
   file(GLOB operators CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/pins" pins/*.txt)
   list(TRANSFORM operators REPLACE "\\.txt$" "")
-  # These cases are too large for the simulator; test_simulator.py has smaller ones.
-  list(REMOVE_ITEM operators erode amplify droplets water_flow wind glacier coast rainfall snow
-       fill flow lakes rivers sea watersheds wetness)
+  # These take minutes even in miniature; scripts/compare-devices runs them.
+  list(REMOVE_ITEM operators erode amplify)
   add_test(NAME ops_oclgrind
-           COMMAND ${OCLGRIND} $<TARGET_FILE:test_ops_generic> --pins ${operators})
+           COMMAND ${OCLGRIND} --max-wgsize 4 $<TARGET_FILE:test_ops_generic> --small-pins ${operators})
   set_tests_properties(ops_oclgrind PROPERTIES TIMEOUT 900 COST 100
                        FAIL_REGULAR_EXPRESSION "Invalid (read|write|memory)|OCLGRIND FATAL|divergence")
 endif()

@@ -10,7 +10,7 @@ import pytest
 from osgeo import gdal, osr
 from scipy import ndimage
 
-from support.terrain import SHARED, terrainc
+from support.terrain import SHARED, render, terrainc
 
 CELL = 10
 STEPS = [(dy, dx) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dy or dx]
@@ -173,6 +173,15 @@ def test_multiple_directions_equal_brute_force(run):
             for (dy, dx), slope in zip(STEPS, slopes):
                 cells[y + dy, x + dx] += cells[y, x] * slope / sum(slopes)
     np.testing.assert_allclose(run("flow", heights, directions="multiple") / CELL**2, cells, rtol=1e-4)
+
+
+def test_both_ways_of_draining_agree_on_a_world_of_many_launches(monkeypatch):
+    """A CPU walks a million steps or 512 rows in a launch, and then goes on from there."""
+    nodes = {"hills": {"op": "noise", "wavelength": 400, "octaves": 6},
+             "area": {"op": "flow", "input": "@hills", "directions": "multiple"}}
+    walked = render(nodes, resolution=[640, 1100])
+    monkeypatch.setenv("TERRAIN_LANES", "1")
+    np.testing.assert_array_equal(walked, render(nodes, resolution=[640, 1100]))
 
 
 def test_wetness_on_a_plane(run):

@@ -4,7 +4,7 @@
 #include "ops/hydrology/walking.h"
 #include "ops/sampling.h"
 
-enum { SWEEPS_PER_LOOK = 64 };
+enum { SWEEPS_PER_LOOK = 64, STEPS_PER_LOOK = 1 << 20 };
 
 static const char spreading[] = "hydrology/spread";
 
@@ -28,6 +28,24 @@ static void sweep_water(op_call *call, field *water, field *spare, field shares,
     op_drop(call, flag);
 }
 
+static void walk_water(op_call *call, field water, field trail, field shares, field filled,
+                       field rain)
+{
+    window area = filled.window;
+    struct {
+        int32_t start, trail_length;
+    } reached = {0};
+    device_buffer *bookmark = op_upload(call, &reached, sizeof reached);
+    do {
+        OP_LAUNCH(call, spreading, "walk_water", each_task(call, 1, 64.0 * STEPS_PER_LOOK),
+                  arg_field(water), arg_field(trail), arg_buffer(bookmark), arg_field(shares),
+                  arg_field(filled), arg_field(rain), arg_nearness(area), arg_size(area),
+                  arg_int(STEPS_PER_LOOK));
+    } while (op_read(call, bookmark, 0, &reached, sizeof reached) &&
+             (reached.trail_length || reached.start < area.columns * area.rows));
+    op_drop(call, bookmark);
+}
+
 // Moves `*rain` on until it rests on a flat or an outlet, and returns how much has passed through
 // each cell on the way.
 static field spread(op_call *call, field receivers, field filled, field *rain)
@@ -40,10 +58,7 @@ static field spread(op_call *call, field receivers, field filled, field *rain)
     OP_LAUNCH(call, spreading, "find_shares", grid, arg_field(shares), arg_field(water),
               arg_field(filled), arg_field(receivers), arg_nearness(area));
     if (prefers_walking(call)) {
-        OP_LAUNCH(call, spreading, "walk_water", each_task(call, 1, 40 * window_samples(area)),
-                  arg_field(water), arg_field(spare), arg_field(shares), arg_field(filled),
-                  arg_field(*rain), arg_nearness(area),
-                  arg_int2((int32_t)area.columns, (int32_t)area.rows));
+        walk_water(call, water, spare, shares, filled, *rain);
     } else {
         sweep_water(call, &water, &spare, shares, filled, *rain);
     }

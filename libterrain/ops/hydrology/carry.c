@@ -8,6 +8,8 @@
 #include <math.h>
 
 enum { WEIGHT_BITS = 20, COMPOSED_MAPS = 4 };
+// The rows that the one walker starts from in a launch.
+enum { RIVER_ROWS = 512 };
 
 static void walk_down(op_call *call, field receivers, field values, carry_mode mode)
 {
@@ -16,15 +18,15 @@ static void walk_down(op_call *call, field receivers, field values, carry_mode m
     OP_LAUNCH(call, "hydrology/downstream", "count_donors", each_vector(area), arg_field(waiting),
               arg_field(receivers));
     // Bands finish the slopes side by side, and leave the rivers that cross them to one walker.
-    for (int64_t rows = WALKED_ROWS;; rows = area.rows) {
-        OP_LAUNCH(call, "hydrology/downstream", "walk_down",
-                  each_task(call, divide_up(area.rows, rows), 8.0 * WALKED_ROWS * area.columns),
-                  arg_field(values), arg_field(waiting), arg_field(receivers),
-                  arg_int2((int32_t)area.columns, (int32_t)area.rows), arg_int((int32_t)rows),
+    OP_LAUNCH(call, "hydrology/downstream", "walk_slopes", each_band(call, area), arg_field(values),
+              arg_field(waiting), arg_field(receivers), arg_size(area), arg_int(WALKED_ROWS),
+              arg_int((int32_t)mode));
+    for (int64_t row = 0; area.rows > WALKED_ROWS && row < area.rows; row += RIVER_ROWS) {
+        window starts = window_part(area, 0, row, area.columns, RIVER_ROWS);
+        OP_LAUNCH(call, "hydrology/downstream", "walk_rivers",
+                  each_task(call, 1, 16 * window_samples(starts)), arg_field(values),
+                  arg_field(waiting), arg_field(receivers), arg_size(starts), arg_int((int32_t)row),
                   arg_int((int32_t)mode));
-        if (rows >= area.rows) {
-            break;
-        }
     }
     op_drop(call, waiting.buffer);
 }
@@ -104,6 +106,11 @@ field drainage_gather(op_call *call, field receivers, field weights)
     return gather_digits(call, receivers, weights, unit, WEIGHT_BITS + 2);
 }
 
+field drainage_count(op_call *call, field receivers, field marks)
+{
+    return gather_digits(call, receivers, marks, 1, 1);
+}
+
 field drainage_breach(op_call *call, field receivers, field heights)
 {
     window area = receivers.window;
@@ -122,12 +129,12 @@ field drainage_climb(op_call *call, field receivers, field rise, field low, fiel
     field maps = op_scratch_planes(call, area, 4);
     field composed = op_scratch_planes(call, area, 4);
     field values = op_scratch(call, area);
-    OP_LAUNCH(call, "hydrology/upstream", "start_maps", each_cell(area), arg_buffer(maps.buffer),
+    op_grid grid = weighing(each_cell(area), 80);
+    OP_LAUNCH(call, "hydrology/upstream", "start_maps", grid, arg_buffer(maps.buffer),
               arg_field(receivers), arg_field(rise), arg_field(low), arg_field(high));
     for (int64_t longest = area.columns * area.rows; longest; longest /= COMPOSED_MAPS) {
-        OP_LAUNCH(call, "hydrology/upstream", "compose_maps", weighing(each_cell(area), 8),
-                  arg_buffer(composed.buffer), arg_field(values), arg_buffer(maps.buffer),
-                  arg_int(COMPOSED_MAPS));
+        OP_LAUNCH(call, "hydrology/upstream", "compose_maps", grid, arg_buffer(composed.buffer),
+                  arg_field(values), arg_buffer(maps.buffer), arg_int(COMPOSED_MAPS));
         swap_fields(&maps, &composed);
     }
     DROP_FIELDS(call, maps, composed);

@@ -24,6 +24,8 @@ field drainage_route(op_call *call, field heights, drainage_options options);
 // The sum of `weights` over each cell and all that drain through it. Negative weights and voids
 // count as 0. A constant is summed exactly, and other weights to 2^-20 of the greatest.
 field drainage_gather(op_call *call, field receivers, field weights);
+// The same for weights of 0 and 1, in one pass.
+field drainage_count(op_call *call, field receivers, field marks);
 
 // `heights`, lowered just enough for each cell to lie above its receiver.
 field drainage_breach(op_call *call, field receivers, field heights);

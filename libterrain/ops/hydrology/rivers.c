@@ -1,7 +1,6 @@
-#include "io/shapes.h"
 #include "ops/hydrology/drainage.h"
 #include "ops/sampling.h"
-#include "ops/solution.h"
+#include "ops/shapes/ports.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -53,6 +52,7 @@ typedef struct {
 } host_network;
 
 enum { IS_FED = 1, IS_TRACED = 2 };
+enum { CELLS_PER_LOOK = 1 << 20 };
 
 static int64_t receiver_of(const network *rivers, const host_network *host, int64_t cell)
 {
@@ -80,22 +80,25 @@ static void trace(const network *rivers, host_network *host, int64_t cell, doubl
     }
 }
 
+static bool goes_on(op_call *call, int64_t cell, int64_t cells)
+{
+    return cell < cells && (cell % CELLS_PER_LOOK || op_may_continue(call));
+}
+
 static void trace_all(op_call *call, const network *rivers, host_network *host, int64_t cells)
 {
-    for (int64_t cell = 0; cell < cells; cell++) {
+    for (int64_t cell = 0; goes_on(call, cell, cells); cell++) {
         if (host->size[cell] > 0) {
             host->marks[receiver_of(rivers, host, cell)] = IS_FED;
         }
     }
     shapes_builder lines = {0};
-    for (int64_t cell = 0; cell < cells; cell++) {
+    for (int64_t cell = 0; goes_on(call, cell, cells); cell++) {
         if (host->size[cell] > 0 && !host->marks[cell]) {
             trace(rivers, host, cell, op_number(call, "width"), &lines);
         }
     }
-    size_t size = 0;
-    void *bytes = shapes_pack(&lines, &size);
-    op_keep_data(call, op_port_index(call->node->op, "paths"), bytes, size);
+    op_keep_shapes(call, op_port_index(call->node->op, "paths"), &lines);
 }
 
 static void keep_paths(op_call *call, const network *rivers)
@@ -118,7 +121,7 @@ static void keep_paths(op_call *call, const network *rivers)
 
 static field route_to_sea(op_call *call, field input)
 {
-    drainage_options options = {.is_random = true};
+    drainage_options options = {.is_random = true, .drops_outlets = true};
     if (node_value_of(call->node, "sea_level")->given) {
         options.outlets = op_scratch(call, input.window);
         OP_LAUNCH(call, program, "mark_sea_floor", each_cell(input.window),
@@ -140,7 +143,7 @@ static void find_nearest(op_call *call, field *nearest, field size, double radiu
     reach = fmin(reach, (double)greater(area.columns, area.rows));
     field nearer = op_scratch(call, area);
     for (int32_t jump = 1 << ilogb(reach); jump; jump /= 2) {
-        OP_LAUNCH(call, program, "find_nearest", weighing(each_cell(area), 16), arg_field(nearer),
+        OP_LAUNCH(call, program, "find_nearest", weighing(each_cell(area), 96), arg_field(nearer),
                   arg_field(*nearest), arg_field(size), arg_spacing(area), arg_float(radius),
                   arg_int(jump));
         swap_fields(nearest, &nearer);
@@ -165,11 +168,12 @@ static void solve(op_call *call)
     op_drop(call, cells.buffer);
     double radius = op_number(call, "width") / 2;
     find_nearest(call, &nearest, rivers.size, radius);
-    OP_LAUNCH(call, program, "cut_channels", each_cell(area), arg_field(op_output(call, "output")),
-              arg_field(op_output(call, "depth")), arg_field(op_output(call, "mask")),
-              arg_field(input), arg_field(op_input(call, "mask")), arg_field(nearest),
-              arg_field(rivers.size), arg_field(rivers.levels), arg_spacing(area),
-              arg_float(radius), arg_float(op_number(call, "depth")));
+    OP_LAUNCH(call, program, "cut_channels", weighing(each_cell(area), 48),
+              arg_field(op_output(call, "output")), arg_field(op_output(call, "depth")),
+              arg_field(op_output(call, "mask")), arg_field(input),
+              arg_field(op_input(call, "mask")), arg_field(nearest), arg_field(rivers.size),
+              arg_field(rivers.levels), arg_spacing(area), arg_float(radius),
+              arg_float(op_number(call, "depth")));
     keep_paths(call, &rivers);
     op_keep_original(call, input);
 }

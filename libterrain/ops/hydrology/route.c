@@ -22,7 +22,7 @@ double cell_area(window area)
 
 static void hop(op_call *call, field *pointers, field *spare, int hops)
 {
-    OP_LAUNCH(call, "hydrology/descend", "hop", weighing(each_cell(pointers->window), 8),
+    OP_LAUNCH(call, "hydrology/descend", "hop", weighing(each_cell(pointers->window), 32),
               arg_field(*spare), arg_field(*pointers), arg_int(hops));
     swap_fields(pointers, spare);
 }
@@ -33,11 +33,8 @@ static void find_pits(op_call *call, field *pointers)
     window area = pointers->window;
     field spare = op_scratch(call, area);
     if (prefers_walking(call)) {
-        OP_LAUNCH(
-            call, "hydrology/descend", "hop_in_bands",
-            each_task(call, divide_up(area.rows, WALKED_ROWS), 8.0 * WALKED_ROWS * area.columns),
-            arg_field(*pointers), arg_int2((int32_t)area.columns, (int32_t)area.rows),
-            arg_int(WALKED_ROWS));
+        OP_LAUNCH(call, "hydrology/descend", "hop_in_bands", each_band(call, area),
+                  arg_field(*pointers), arg_size(area), arg_int(WALKED_ROWS));
     } else {
         for (int64_t longest = area.columns * area.rows; longest > 1024; longest /= HOPS) {
             hop(call, pointers, &spare, HOPS);

@@ -50,7 +50,7 @@ static field stream_order(op_call *call, field receivers)
         if (!op_extremes(call, meetings, &least, &most) || most == 0) {
             return order;
         }
-        reached = drainage_gather(call, receivers, meetings);
+        reached = drainage_count(call, receivers, meetings);
     }
 }
 

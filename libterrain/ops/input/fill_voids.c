@@ -23,7 +23,7 @@ static field halve(op_call *call, field fine)
                    divide_up(fine.window.rows, 2)};
     field coarse = op_scratch(call, area);
     OP_LAUNCH(call, PROGRAM, "halve_known", each_cell(area), arg_field(coarse), arg_field(fine),
-              arg_int2((int32_t)fine.window.columns, (int32_t)fine.window.rows));
+              arg_size(fine.window));
     return coarse;
 }
 
@@ -33,8 +33,7 @@ static field fill_level(op_call *call, field known, field coarse, int passes)
     double x = lattice_spacing_x(area.lattice), y = lattice_spacing_y(area.lattice);
     field filled = op_scratch(call, area), next = op_scratch(call, area);
     OP_LAUNCH(call, PROGRAM, "guess_voids", each_cell(area), arg_field(filled), arg_field(known),
-              arg_field(coarse),
-              arg_int2((int32_t)coarse.window.columns, (int32_t)coarse.window.rows));
+              arg_field(coarse), arg_size(coarse.window));
     for (int pass = 0; pass < passes; pass++) {
         OP_LAUNCH(call, PROGRAM, "relax_voids", each_cell(area), arg_field(next), arg_field(known),
                   arg_field(filled), arg_float(y * y / (x * x + y * y)));

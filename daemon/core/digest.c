@@ -1,5 +1,7 @@
 #include "core/digest.h"
 
+#include "core/text.h"
+
 #include <nettle/base16.h>
 #include <nettle/hmac.h>
 #include <nettle/memops.h>
@@ -27,6 +29,13 @@ digest digest_of(const void *bytes, size_t count)
     sha256_init(&hash);
     sha256_update(&hash, count, bytes);
     return digest_finish(&hash);
+}
+
+digest digest_of_json(json_t *value)
+{
+    SCOPED char *text = must_have(json_dumps(value, JSON_SORT_KEYS));
+    json_decref(value);
+    return digest_of(text, strlen(text));
 }
 
 digest digest_sign(const char *secret, const char *message)

@@ -1,6 +1,7 @@
 // SHA-256 in hexadecimal, which names everything that clients see.
 #pragma once
 
+#include <jansson.h>
 #include <nettle/sha2.h>
 #include <stdbool.h>
 
@@ -9,6 +10,8 @@ typedef struct {
 } digest;
 
 digest digest_of(const void *bytes, size_t count);
+// The order of an object's keys does not count. Takes over `value`.
+digest digest_of_json(json_t *value);
 digest digest_finish(struct sha256_ctx *hash);
 // HMAC.
 digest digest_sign(const char *secret, const char *message);

@@ -24,7 +24,7 @@ static const struct {
     {"subgraph_depth", offsetof(limits, graph.subgraph_depth), 32, POWER(10)},
     {"formula_bytes", offsetof(limits, graph.formula_bytes), POWER(14), POWER(32)},
     {"path_vertices", offsetof(limits, graph.path_vertices), 1000000, POWER(32)},
-    {"samples", offsetof(limits, graph.samples), POWER(28), POWER(40)},
+    {"samples", offsetof(limits, render_samples), POWER(28), POWER(40)},
     {"job_samples", offsetof(limits, job_samples), POWER(34), POWER(50)},
     {"world_cells", offsetof(limits, graph.world_cells), POWER(28), POWER(40)},
     {"import_cells", offsetof(limits, graph.import_cells), POWER(30), POWER(40)},
@@ -77,7 +77,7 @@ static double available_memory(void)
 
 limits limits_default(void)
 {
-    limits self = {.graph = {sizeof self.graph}};
+    limits self = {.graph = {sizeof self.graph, .samples = UINT64_MAX}};
     for (size_t i = 0; i < COUNT_OF(table); i++) {
         *(uint64_t *)((char *)&self + table[i].offset) = table[i].initial;
     }

@@ -7,9 +7,9 @@
 #include <terrain/terrain.h>
 
 typedef struct {
-    // Its `samples` is that of a render.
+    // What the library enforces. It cannot tell a render from a job, so it leaves samples to us.
     terrain_limits graph;
-    uint64_t job_samples;
+    uint64_t render_samples, job_samples;
     uint64_t render_work, job_work;
     uint64_t memory, result_cache;
     uint64_t data_bytes, upload_bytes;

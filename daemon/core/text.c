@@ -9,20 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-void *must_have(void *allocation)
-{
-    if (!allocation) {
-        fputs("terraind: out of memory\n", stderr);
-        abort();
-    }
-    return allocation;
-}
-
-void *zeroed(size_t size)
-{
-    return must_have(calloc(1, size));
-}
-
 char *text_format(const char *format, ...)
 {
     va_list arguments;

@@ -1,6 +1,7 @@
-// Small allocations, strings and numbers. The allocations here end the process when they fail;
-// whatever a client can make large goes through a buffer and its budget instead.
+// Short strings and numbers.
 #pragma once
+
+#include "core/must.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -10,9 +11,6 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 // Frees a string when its variable goes out of scope.
 #define SCOPED __attribute__((cleanup(text_release)))
-
-void *must_have(void *allocation);
-void *zeroed(size_t size);
 
 char *text_format(const char *format, ...) PRINTF_LIKE(1);
 void text_release(char **text);

@@ -117,10 +117,13 @@ static digest key_for(const char *token, access_rule rule, const digest *id)
     return digest_sign(token, subject);
 }
 
-char *access_key_parameter(const service *server, access_rule rule, const digest *id)
+char *access_keyed_url(const exchange *self, access_rule rule, const digest *id, const char *tail)
 {
-    const char *token = server->engine.settings->token;
-    return token ? text_format("key=%s", key_for(token, rule, id).hex) : NULL;
+    const char *token = self->service->engine.settings->token;
+    SCOPED char *base = exchange_base_url(self);
+    return text_format("%s/v1/%s/%s/%s%s%s", base, rule == ACCESS_TILES ? "graphs" : "jobs",
+                       id->hex, tail, token ? "?key=" : "",
+                       token ? key_for(token, rule, id).hex : "");
 }
 
 static bool has_token(const exchange *self, const char *token)

@@ -13,5 +13,6 @@ bool access_check_token(exchange *self);
 void access_add_headers(exchange *self);
 bool access_reply_preflight(exchange *self);
 
-// "key=..." that opens one graph's tiles or one job, or NULL if the server has no token.
-char *access_key_parameter(const service *server, access_rule rule, const digest *id);
+// The URL of `tail` under one graph (ACCESS_TILES) or one job (ACCESS_JOB). If the server has a
+// token, it carries the key that opens them.
+char *access_keyed_url(const exchange *self, access_rule rule, const digest *id, const char *tail);

@@ -48,11 +48,23 @@ static bool begin_upload(exchange *self, uint64_t length)
            draft_begin_file(&self->upload, name, &self->problem);
 }
 
+static bool check_unwrapped(exchange *self)
+{
+    const char *type = exchange_header(self, "Content-Type");
+    const char *encoding = exchange_header(self, "Content-Encoding");
+    bool is_form = type && text_starts(type, "multipart/") && strstr(type, "boundary=");
+    return (!is_form && (!encoding || strcasecmp(encoding, "identity") == 0)) ||
+           problem_set(&self->problem, 400,
+                       "the body %s; send the file as it is, as curl --data-binary does",
+                       is_form ? "is a form" : "has a Content-Encoding");
+}
+
 bool body_begin(exchange *self)
 {
     const char *declared = exchange_header(self, "Content-Length");
     uint64_t length = declared ? strtoull(declared, NULL, 10) : 0;
     return check_length(self, length) &&
+           (self->route->body == BODY_NONE || check_unwrapped(self)) &&
            (self->route->body != BODY_UPLOAD || begin_upload(self, length));
 }
 

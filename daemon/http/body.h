@@ -3,7 +3,7 @@
 
 #include "http/exchange.h"
 
-// Refuses a body whose declared length is already too much.
+// Refuses a body whose headers show that it is too long, a form or compressed.
 bool body_begin(exchange *self);
 bool body_append(exchange *self, const char *bytes, size_t count);
 void body_discard(exchange *self);

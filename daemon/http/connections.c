@@ -1,7 +1,7 @@
 #include "http/connections.h"
 
 #include "core/clock.h"
-#include "core/text.h"
+#include "core/must.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

@@ -61,18 +61,18 @@ bool reply_json(exchange *self, int status, json_t *value)
     return reply_bytes(self, status, type, line, strlen(line));
 }
 
-bool reply_download(exchange *self, const char *folder, const char *type)
+bool reply_stored_file(exchange *self, const char *folder, const char *type, const char *manner)
 {
     SCOPED char *path = disk_only_file(folder);
     int file = path ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     if (file < 0) {
-        return problem_set(&self->problem, 404, "nothing is stored under this id");
+        return store_report_failure(&self->problem);
     }
     off_t length = lseek(file, 0, SEEK_END);
     reply_with(self, 200, MHD_create_response_from_fd64(length, file), length);
     SCOPED char *name = text_escape(strrchr(path, '/') + 1, "-._");
     SCOPED char *disposition =
-        text_format("attachment; filename=\"%s\"; filename*=UTF-8''%s", name, name);
+        text_format("%s; filename=\"%s\"; filename*=UTF-8''%s", manner, name, name);
     reply_header(self, "Content-Type", type);
     reply_header(self, "Content-Disposition", disposition);
     return true;

@@ -81,8 +81,8 @@ bool reply_bytes(exchange *self, int status, const char *type, const void *bytes
 // Takes over `value`.
 bool reply_json(exchange *self, int status, json_t *value);
 
-// Sends a folder's only file as a download, or fails with 404.
-bool reply_download(exchange *self, const char *folder, const char *type);
+// Sends a folder's only file "inline" or as an "attachment", or fails with 404.
+bool reply_stored_file(exchange *self, const char *folder, const char *type, const char *manner);
 
 void reply_header(exchange *self, const char *name, const char *value);
 void reply_tag(exchange *self, const char *tag);

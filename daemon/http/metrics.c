@@ -3,7 +3,6 @@
 #include "http/connections.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>

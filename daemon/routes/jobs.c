@@ -16,16 +16,13 @@ static const double HEARTBEAT_SECONDS = 15;
 // Adds the URLs of the job's events and result.
 static json_t *with_links(const exchange *self, json_t *job)
 {
-    digest id;
-    digest_parse(json_member_text(job, "id"), &id);
-    SCOPED char *base = exchange_base_url(self);
-    SCOPED char *key = access_key_parameter(self->service, ACCESS_JOB, &id);
-    SCOPED char *query = text_format("%s%s", key ? "?" : "", key ? key : "");
-    json_object_set_new(job, "events", json_sprintf("%s/v1/jobs/%s/events%s", base, id.hex, query));
+    digest id = job_id(job);
+    SCOPED char *events = access_keyed_url(self, ACCESS_JOB, &id, "events");
+    json_object_set_new(job, "events", json_text(events));
     json_t *result = json_object_get(job, "result");
     if (result) {
-        json_object_set_new(result, "url",
-                            json_sprintf("%s/v1/jobs/%s/result%s", base, id.hex, query));
+        SCOPED char *url = access_keyed_url(self, ACCESS_JOB, &id, "result");
+        json_object_set_new(result, "url", json_text(url));
     }
     return job;
 }
@@ -80,7 +77,7 @@ bool get_job_result(exchange *self)
                            json_member_text(job, "state"));
     }
     SCOPED char *folder = job_result_folder(&self->service->engine.store, &self->id);
-    if (!reply_download(self, folder, json_member_text(result, "media_type"))) {
+    if (!reply_stored_file(self, folder, json_member_text(result, "media_type"), "attachment")) {
         return false;
     }
     double range[2];

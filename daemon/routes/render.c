@@ -81,14 +81,14 @@ bool reply_render(exchange *self, build *source, const recipe *kind, const void 
     return true;
 }
 
-static build *load_posted_graph(exchange *self, build_kind kind)
+build *load_posted_graph(exchange *self)
 {
-    return build_load(&self->service->engine, kind, &self->body, self->query, &self->problem);
+    return build_load(&self->service->engine, &self->body, self->query, &self->problem);
 }
 
 bool post_render(exchange *self)
 {
-    return reply_render(self, load_posted_graph(self, BUILD_RENDER), &file_recipe, NULL);
+    return reply_render(self, load_posted_graph(self), &file_recipe, NULL);
 }
 
 bool get_graph_render(exchange *self)
@@ -108,8 +108,8 @@ static json_t *describe_world(const terrain_world *world)
 // Held to a job's limits, since a graph too large to render at once is still a good graph.
 bool post_check(exchange *self)
 {
-    build *source = load_posted_graph(self, BUILD_JOB);
-    bool sound = source && build_plan(source, source->export.select, &self->problem);
+    build *source = load_posted_graph(self);
+    bool sound = source && build_plan(source, BUILD_JOB, source->export.select, &self->problem);
     if (sound) {
         json_object_set_new(source->plan, "world", describe_world(&source->loaded->world));
         json_object_set(source->plan, "summary", source->loaded->summary);

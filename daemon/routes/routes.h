@@ -9,6 +9,8 @@ extern const route routes[];
 bool post_render(exchange *self);
 bool post_check(exchange *self);
 bool get_graph_render(exchange *self);
+// The body, loaded with the exchange's query.
+build *load_posted_graph(exchange *self);
 // Takes over `source`, which may be NULL after a problem.
 bool reply_render(exchange *self, build *source, const recipe *kind, const void *detail);
 

@@ -13,19 +13,12 @@ static char *entry_path(const exchange *self, const char *shelf)
     return store_path(&self->service->engine.store, shelf, &self->id);
 }
 
-static bool read_stored_graph(exchange *self)
+build *load_stored_graph(exchange *self)
 {
     SCOPED char *folder = entry_path(self, "graphs");
     SCOPED char *path = text_format("%s/%s", folder, GRAPH_FILE);
     buffer_clear(&self->body);
-    return store_read(path, &self->body, &self->problem);
-}
-
-build *load_stored_graph(exchange *self)
-{
-    return read_stored_graph(self) ? build_load(&self->service->engine, BUILD_RENDER, &self->body,
-                                                self->query, &self->problem)
-                                   : NULL;
+    return store_read(path, &self->body, &self->problem) ? load_posted_graph(self) : NULL;
 }
 
 static bool reply_created(exchange *self, const char *shelf, json_t *description)
@@ -57,8 +50,7 @@ static bool store_graph(exchange *self)
 
 bool post_graph(exchange *self)
 {
-    build *source =
-        build_load(&self->service->engine, BUILD_JOB, &self->body, self->query, &self->problem);
+    build *source = load_posted_graph(self);
     if (!source) {
         return false;
     }
@@ -67,22 +59,21 @@ bool post_graph(exchange *self)
     if (!store_graph(self)) {
         return false;
     }
-    SCOPED char *base = exchange_base_url(self);
-    SCOPED char *key = access_key_parameter(self->service, ACCESS_TILES, &self->id);
-    json_t *url = json_sprintf("%s/v1/graphs/%s/tile.json%s%s", base, self->id.hex, key ? "?" : "",
-                               key ? key : "");
-    return reply_created(self, "graphs", json_pack("{ss so}", "id", self->id.hex, "tilejson", url));
+    SCOPED char *url = access_keyed_url(self, ACCESS_TILES, &self->id, "tile.json");
+    return reply_created(self, "graphs",
+                         json_pack("{ss so}", "id", self->id.hex, "tilejson", json_text(url)));
 }
 
 bool get_graph(exchange *self)
 {
-    if (!read_stored_graph(self)) {
+    SCOPED char *folder = entry_path(self, "graphs");
+    if (access(folder, F_OK) == 0 && reply_if_unchanged(self, self->id.hex)) {
+        return true;
+    }
+    if (!reply_stored_file(self, folder, "application/json", "inline")) {
         return false;
     }
-    if (!reply_if_unchanged(self, self->id.hex)) {
-        reply_bytes(self, 200, "application/json", self->body.bytes, self->body.size);
-        reply_tag(self, self->id.hex);
-    }
+    reply_tag(self, self->id.hex);
     return true;
 }
 
@@ -96,11 +87,6 @@ bool post_asset(exchange *self)
     if (!self->received) {
         return problem_set(&self->problem, 400, "the body is empty; send the file's bytes in it");
     }
-    const char *type = exchange_header(self, "Content-Type");
-    if (type && text_starts(type, "multipart/")) {
-        return problem_set(&self->problem, 400,
-                           "the body is a form; send the file alone, as curl --data-binary does");
-    }
     self->id = digest_finish(&self->upload_hash);
     SCOPED char *folder = entry_path(self, "assets");
     return draft_commit(&self->upload, folder, &self->problem) &&
@@ -113,7 +99,7 @@ bool post_asset(exchange *self)
 bool get_asset(exchange *self)
 {
     SCOPED char *folder = entry_path(self, "assets");
-    return reply_download(self, folder, "application/octet-stream");
+    return reply_stored_file(self, folder, "application/octet-stream", "attachment");
 }
 
 bool delete_asset(exchange *self)

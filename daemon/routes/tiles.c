@@ -8,6 +8,8 @@
 #include <string.h>
 
 enum { USUAL_TILE = 512, SMALLEST_TILE = 64, LARGEST_TILE = 1024 };
+// A map first shows the world about this wide.
+enum { OVERVIEW_PIXELS = 1024 };
 
 static const char *const ENCODINGS[] = {[TILE_MAPBOX] = "mapbox", [TILE_TERRARIUM] = "terrarium"};
 
@@ -74,10 +76,7 @@ bool get_float_tile(exchange *self)
 
 static json_t *tile_url(const exchange *self)
 {
-    SCOPED char *base = exchange_base_url(self);
-    SCOPED char *key = access_key_parameter(self->service, ACCESS_TILES, &self->id);
-    SCOPED char *url = text_format("%s/v1/graphs/%s/tiles/{z}/{x}/{y}.png%s%s", base, self->id.hex,
-                                   key ? "?" : "", key ? key : "");
+    SCOPED char *url = access_keyed_url(self, ACCESS_TILES, &self->id, "tiles/{z}/{x}/{y}.png");
     const char *name;
     json_t *value;
     json_object_foreach(self->query, name, value)
@@ -102,8 +101,8 @@ static json_t *describe_tiles(const exchange *self, const terrain_world *world, 
     int deepest =
         whole_zoom(ceil(mercator_zoom(world, size, fmin(world->spacing_x, world->spacing_y))) + 1);
     double extent = fmax(world->columns * world->spacing_x, world->rows * world->spacing_y);
-    int overview =
-        whole_zoom(fmin(deepest, round(mercator_zoom(world, USUAL_TILE, extent / 1024))));
+    int overview = whole_zoom(
+        fmin(deepest, round(mercator_zoom(world, USUAL_TILE, extent / OVERVIEW_PIXELS))));
     return json_pack("{ss s[o] ss ss si si si s[ffff] s[ffi]}", "tilejson", "3.0.0", "tiles",
                      tile_url(self), "scheme", "xyz", "encoding", ENCODINGS[tile.encoding],
                      "tileSize", size, "minzoom", 0, "maxzoom", deepest, "bounds", bounds[0],
@@ -120,7 +119,7 @@ bool get_tile_json(exchange *self)
     }
     // Planning one sample finds a wrong `select` here rather than in every tile.
     source->request.window = (terrain_window){0, 0, 1, 1};
-    bool sound = build_plan(source, build_output(source), &self->problem) &&
+    bool sound = build_plan(source, BUILD_RENDER, build_output(source), &self->problem) &&
                  reply_json(self, 200, describe_tiles(self, &source->loaded->world, tile));
     build_free(source);
     return sound;

@@ -73,7 +73,7 @@ static bool sync_parent(const char *path)
     return disk_sync(parent);
 }
 
-static bool report(json_t **problem)
+bool store_report_failure(json_t **problem)
 {
     return errno == ENOENT ? problem_set(problem, 404, "nothing is stored under this id")
                            : problem_from_disk(problem);
@@ -83,7 +83,7 @@ bool store_read(const char *path, buffer *into, json_t **problem)
 {
     FILE *file = fopen(path, "re");
     if (!file) {
-        return report(problem);
+        return store_report_failure(problem);
     }
     char block[1 << 14];
     bool going = true;
@@ -118,7 +118,7 @@ bool store_remove(store *self, const char *path, json_t **problem)
 {
     SCOPED char *doomed = new_draft_path(self);
     if (rename(path, doomed) != 0) {
-        return report(problem);
+        return store_report_failure(problem);
     }
     bool synced = sync_parent(path) || problem_from_disk(problem);
     uint64_t room = disk_tree_room(doomed);

@@ -23,6 +23,9 @@ void store_close(store *self);
 // `shelf` is "graphs", "assets" or "jobs".
 char *store_path(const store *self, const char *shelf, const digest *id);
 
+// As problem_from_disk(), but an entry that is not there is a 404.
+bool store_report_failure(json_t **problem);
+
 bool store_read(const char *path, buffer *into, json_t **problem);
 
 // Replaces a small file, even past the limit on room.

@@ -1,5 +1,6 @@
 #include "work/build.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -50,24 +51,18 @@ static bool read_export(build *self, json_t **problem)
 static digest make_key(const build *self)
 {
     const char *device = self->engine->settings->device;
-    json_auto_t *parts =
-        json_pack("[s s o O O]", terrain_version(), self->loaded->hash.hex,
-                  json_text(device ? device : ""), self->loaded->summary, self->query);
-    SCOPED char *joined = must_have(json_dumps(parts, JSON_SORT_KEYS));
-    return digest_of(joined, strlen(joined));
+    return digest_of_json(json_pack("[s s o O O]", terrain_version(), self->loaded->hash.hex,
+                                    json_text(device ? device : ""), self->loaded->summary,
+                                    self->query));
 }
 
-build *build_load(engine *owner, build_kind kind, const buffer *text, json_t *query,
-                  json_t **problem)
+build *build_load(engine *owner, const buffer *text, json_t *query, json_t **problem)
 {
     build *self = zeroed(sizeof *self);
     self->engine = owner;
-    self->kind = kind;
     self->query = json_deep_copy(query);
-    const limits *allowed = &owner->settings->limits;
-    uint64_t most_samples = kind == BUILD_JOB ? allowed->job_samples : allowed->graph.samples;
     if (read_export(self, problem)) {
-        self->loaded = graphs_load(owner->graphs, text, self->query, most_samples, problem);
+        self->loaded = graphs_load(owner->graphs, text, self->query, problem);
     }
     if (!self->loaded) {
         build_free(self);
@@ -107,23 +102,53 @@ const char *build_output(const build *self)
     return NULL;
 }
 
-bool build_plan(build *self, const char *select, json_t **problem)
+terrain_window build_window(const build *self)
 {
+    const terrain_world *world = &self->loaded->world;
+    return self->request.window.columns ? self->request.window
+                                        : (terrain_window){0, 0, world->columns, world->rows};
+}
+
+typedef struct {
+    const char *name, *unit;
+    uint64_t most;
+    const char *advice;
+} cost_limit;
+
+static bool check_cost(double cost, cost_limit limit, json_t **problem)
+{
+    return cost <= (double)limit.most ||
+           problem_set(problem, 413,
+                       "this needs %.0f %s, and the limit \"%s\" allows %" PRIu64 "%s", cost,
+                       limit.unit, limit.name, limit.most, limit.advice);
+}
+
+bool build_plan(build *self, build_kind kind, const char *select, json_t **problem)
+{
+    const limits *allowed = &self->engine->settings->limits;
+    const cost_limit samples[] = {
+        [BUILD_RENDER] = {"samples", "samples", allowed->render_samples, "; post it to /v1/jobs"},
+        [BUILD_JOB] = {"job_samples", "samples", allowed->job_samples, ""},
+    };
+    const cost_limit work[] = {
+        [BUILD_RENDER] = {"render_work", "sample passes", allowed->render_work,
+                          "; post it to /v1/jobs"},
+        [BUILD_JOB] = {"job_work", "sample passes", allowed->job_work, ""},
+    };
+    const cost_limit memory = {"memory", "bytes to evaluate", self->engine->evaluation_memory.limit,
+                               "; lower the resolution, or raise a world operator's \"cell\""};
+    terrain_window window = build_window(self);
+    self->samples = (double)window.columns * (double)window.rows;
+    if (!check_cost(self->samples, samples[kind], problem)) {
+        return false;
+    }
     terrain_error *error = NULL;
     self->plan =
         json_from_library(terrain_plan_json(self->loaded->graph, &self->request, select, &error));
     if (!self->plan) {
         return problem_from_library(problem, error);
     }
-    self->samples = json_number_value(json_object_get(self->plan, "samples"));
     self->memory = json_number_value(json_object_get(self->plan, "memory"));
     self->work = json_number_value(json_object_get(self->plan, "work"));
-    const limits *allowed = &self->engine->settings->limits;
-    bool is_job = self->kind == BUILD_JOB;
-    double most = (double)(is_job ? allowed->job_work : allowed->render_work);
-    return self->work <= most ||
-           problem_set(problem, 413,
-                       "this needs %.3g sample passes, and the limit \"%s\" is %.3g%s", self->work,
-                       is_job ? "job_work" : "render_work", most,
-                       is_job ? "" : "; post it to /v1/jobs");
+    return check_cost(self->memory, memory, problem) && check_cost(self->work, work[kind], problem);
 }

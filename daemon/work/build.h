@@ -7,7 +7,6 @@ typedef enum { BUILD_RENDER, BUILD_JOB } build_kind;
 
 typedef struct {
     engine *engine;
-    build_kind kind;
     // An object of strings, which `export` points into.
     json_t *query;
     const loaded_graph *loaded;
@@ -24,12 +23,14 @@ typedef struct {
     double samples, memory, work;
 } build;
 
-build *build_load(engine *owner, build_kind kind, const buffer *text, json_t *query,
-                  json_t **problem);
+build *build_load(engine *owner, const buffer *text, json_t *query, json_t **problem);
 void build_free(build *self);
 
+// The request's window, or else the whole world.
+terrain_window build_window(const build *self);
+
 // Estimates the cost of `request` for one output (NULL: all) and refuses it if past a limit.
-bool build_plan(build *self, const char *select, json_t **problem);
+bool build_plan(build *self, build_kind kind, const char *select, json_t **problem);
 
 // The output that a single file holds, or NULL if the library is to find it.
 const char *build_output(const build *self);

@@ -3,6 +3,7 @@
 #include "core/clock.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <math.h>
 #include <semaphore.h>
 #include <stdlib.h>
@@ -10,8 +11,6 @@
 #include <sys/queue.h>
 #include <sys/stat.h>
 
-// A parsed document takes about this many times the room of its text.
-enum { PARSED_GROWTH = 16 };
 enum { MOST_READERS = 4, MOST_IDLE = 2 };
 // What one graph may take of the memory for requests, leaving room for its result.
 static const double LARGEST_SHARE = 0.75;
@@ -219,21 +218,31 @@ static const char *layout_for(const char *preset)
 
 static digest make_key(const digest *text, const terrain_graph_options *options)
 {
-    json_auto_t *parts = json_pack("[s I I s? s?]", text->hex, (json_int_t)options->limits->samples,
-                                   options->seed ? (json_int_t)*options->seed : (json_int_t)-1,
-                                   options->resolution, options->layout);
+    json_int_t seed = options->seed ? (json_int_t)*options->seed : -1;
+    json_t *parts = json_pack("[s I s? s?]", text->hex, seed, options->resolution, options->layout);
     for (size_t i = 0; i < options->param_count; i++) {
         json_array_append_new(parts, json_string(options->params[i]));
     }
-    SCOPED char *joined = must_have(json_dumps(parts, 0));
-    return digest_of(joined, strlen(joined));
+    return digest_of_json(parts);
+}
+
+// What jansson allocates depends on the punctuation: "{}," takes 75 times its length.
+static uint64_t parsed_bytes(const buffer *text)
+{
+    static const uint8_t extra[UCHAR_MAX + 1] = {['{'] = 224, ['['] = 128, [':'] = 112, [','] = 96};
+    enum { COPIES = 4 };
+    uint64_t bytes = (uint64_t)text->size * COPIES;
+    for (size_t i = 0; i < text->size; i++) {
+        bytes += extra[(unsigned char)text->bytes[i]];
+    }
+    return bytes;
 }
 
 static bool parse(entry *self, const buffer *text, terrain_graph_options options, json_t **problem)
 {
     self->problem = problem;
     self->deadline = clock_now() + (double)self->owner->limits->render_seconds;
-    if (!reserve_memory(self, (uint64_t)text->size * PARSED_GROWTH)) {
+    if (!reserve_memory(self, parsed_bytes(text))) {
         return false;
     }
     loaded_graph *result = &self->loaded;
@@ -289,8 +298,7 @@ static entry *find_or_load(graphs *self, const buffer *text, const terrain_graph
     return found;
 }
 
-const loaded_graph *graphs_load(graphs *self, const buffer *text, json_t *query,
-                                uint64_t most_samples, json_t **problem)
+const loaded_graph *graphs_load(graphs *self, const buffer *text, json_t *query, json_t **problem)
 {
     const char *seed_text = json_member_text(query, "seed");
     int64_t seed = 0;
@@ -298,14 +306,12 @@ const loaded_graph *graphs_load(graphs *self, const buffer *text, json_t *query,
         problem_set(problem, 400, "seed=%s: expected 0 to %" PRIu32, seed_text, UINT32_MAX);
         return NULL;
     }
-    terrain_limits allowed = self->limits->graph;
-    allowed.samples = most_samples;
     terrain_graph_options options = {
         sizeof options,
         .seed = seed_text ? &(uint32_t){(uint32_t)seed} : NULL,
         .resolution = json_member_text(query, "resolution"),
         .layout = layout_for(json_member_text(query, "preset")),
-        .limits = &allowed,
+        .limits = &self->limits->graph,
     };
     char **parameters = list_parameters(query, &options.param_count);
     options.params = (const char *const *)parameters;

@@ -23,8 +23,7 @@ graphs *graphs_new(const sandbox *files, const limits *allowed, budget *memory,
 void graphs_free(graphs *self);
 
 // Applies the query's "seed", "resolution", "preset" and "set.NAME".
-const loaded_graph *graphs_load(graphs *self, const buffer *text, json_t *query,
-                                uint64_t most_samples, json_t **problem);
+const loaded_graph *graphs_load(graphs *self, const buffer *text, json_t *query, json_t **problem);
 void graphs_release(graphs *self, const loaded_graph *graph);
 
 // Frees those that nobody has used for `seconds`.

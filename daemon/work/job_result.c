@@ -34,6 +34,33 @@ static bool read_layout(build *source, json_t **problem)
                        MOST_TILES);
 }
 
+static bool go_no_further(void *user, const char *activity, double fraction)
+{
+    (void)user;
+    (void)activity;
+    (void)fraction;
+    return false;
+}
+
+// An export checks its options before it first reports progress, so one that is cancelled there
+// finds a wrong format or preset now, rather than when the job's turn comes.
+static bool rehearse(const build *source, json_t **problem)
+{
+    terrain_request request = source->request;
+    request.observer = (terrain_observer){go_no_further};
+    SCOPED char *folder = text_format("%s/drafts/", source->engine->store.root);
+    terrain_export_options options = source->export;
+    options.path = folder;
+    options.request = &request;
+    terrain_error *error = NULL;
+    terrain_export(source->engine->context, source->loaded->graph, &options, &error);
+    if (terrain_error_status(error) != TERRAIN_CANCELLED) {
+        return problem_from_library(problem, error);
+    }
+    terrain_error_free(error);
+    return true;
+}
+
 build *job_build_load(engine *owner, const buffer *text, json_t *query, json_t **problem)
 {
     const char *archive = json_member_text(query, "archive");
@@ -41,12 +68,17 @@ build *job_build_load(engine *owner, const buffer *text, json_t *query, json_t *
         problem_set(problem, 400, "archive=%s: expected true or false", archive);
         return NULL;
     }
-    build *source = build_load(owner, BUILD_JOB, text, query, problem);
+    build *source = build_load(owner, text, query, problem);
     if (!source) {
         return NULL;
     }
-    const char *select = wants_archive(query) ? source->export.select : build_output(source);
-    if (!read_layout(source, problem) || !build_plan(source, select, problem)) {
+    source->export.name = STEM;
+    if (!wants_archive(query)) {
+        source->export.select = build_output(source);
+    }
+    if (!read_layout(source, problem) ||
+        !build_plan(source, BUILD_JOB, source->export.select, problem) ||
+        !rehearse(source, problem)) {
         build_free(source);
         return NULL;
     }
@@ -90,12 +122,8 @@ static json_t *export_files(const build *source, draft *files, json_t **problem)
     char *report_text = NULL;
     terrain_export_options options = source->export;
     options.path = folder;
-    options.name = STEM;
     options.request = &request;
     options.report = &report_text;
-    if (!wants_archive(source->query)) {
-        options.select = build_output(source);
-    }
     terrain_error *error = NULL;
     bool written =
         terrain_export(source->engine->context, source->loaded->graph, &options, &error) ||
@@ -104,11 +132,19 @@ static json_t *export_files(const build *source, draft *files, json_t **problem)
     return written && charge(&watch) ? json_incref(report) : NULL;
 }
 
-static json_t *describe(const char *folder, const char *media_type, json_t *range)
+// Describes the draft's file first, since once in place it goes whenever its job is deleted.
+static json_t *commit(draft *single, const char *folder, const char *media_type, json_t *range,
+                      json_t **problem)
 {
-    SCOPED char *path = must_have(disk_only_file(folder));
-    return json_pack("{so ss sI sO*}", "name", json_text(strrchr(path, '/') + 1), "media_type",
-                     media_type, "size", (json_int_t)disk_file_length(path), "range", range);
+    SCOPED char *path = disk_only_file(single->path);
+    if (!path) {
+        problem_from_disk(problem);
+        return NULL;
+    }
+    json_auto_t *description =
+        json_pack("{so ss sI sO*}", "name", json_text(strrchr(path, '/') + 1), "media_type",
+                  media_type, "size", (json_int_t)disk_file_length(path), "range", range);
+    return draft_commit(single, folder, problem) ? json_incref(description) : NULL;
 }
 
 static json_t *keep_archive(const build *source, const draft *files, const char *folder,
@@ -116,12 +152,12 @@ static json_t *keep_archive(const build *source, const draft *files, const char 
 {
     SCOPED char *name = text_format("%s.zip", STEM);
     draft archive;
-    bool kept = draft_open(&archive, files->store, problem) &&
-                draft_begin_file(&archive, name, problem) &&
-                zip_folder(files->path, &archive, &source->request.observer, problem) &&
-                draft_commit(&archive, folder, problem);
+    bool packed = draft_open(&archive, files->store, problem) &&
+                  draft_begin_file(&archive, name, problem) &&
+                  zip_folder(files->path, &archive, &source->request.observer, problem);
+    json_t *result = packed ? commit(&archive, folder, "application/zip", NULL, problem) : NULL;
     draft_close(&archive);
-    return kept ? describe(folder, "application/zip", NULL) : NULL;
+    return result;
 }
 
 static json_t *keep(const build *source, draft *files, const json_t *report, const char *folder,
@@ -131,10 +167,8 @@ static json_t *keep(const build *source, draft *files, const json_t *report, con
     if (wants_archive(source->query) || json_array_size(written) != 1) {
         return keep_archive(source, files, folder, problem);
     }
-    if (!draft_commit(files, folder, problem)) {
-        return NULL;
-    }
-    return describe(folder, json_member_text(first, "media_type"), json_object_get(first, "range"));
+    return commit(files, folder, json_member_text(first, "media_type"),
+                  json_object_get(first, "range"), problem);
 }
 
 json_t *job_result_make(build *source, const char *folder, json_t **problem)

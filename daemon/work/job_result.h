@@ -3,7 +3,7 @@
 
 #include "work/build.h"
 
-// Loads and plans a job's graph. Free it with build_free().
+// Loads and plans a job's graph, and checks what the query asks of it. Free it with build_free().
 build *job_build_load(engine *owner, const buffer *text, json_t *query, json_t **problem);
 
 // Leaves the result as the only file in `folder`, and returns its name, media type, size and

@@ -1,14 +1,12 @@
 // Long builds, run one at a time in the order they came, and kept across restarts.
-//
-// A job is described by a JSON object with "id", "state", "activity", "progress", "warnings",
-// "created", "attempts", "query", and "error" or "result" once it has ended.
 #pragma once
 
 #include "work/engine.h"
+#include "work/job_record.h"
 
 typedef struct jobs jobs;
 
-// Picks up the jobs in the data folder. One that was running is queued again, once.
+// Picks up the jobs in the data folder.
 jobs *jobs_start(engine *owner);
 // The engine must be stopping. A running job goes back to the queue for the next start.
 void jobs_stop(jobs *self);
@@ -22,9 +20,3 @@ size_t jobs_count(jobs *self, const char *state);
 
 // Cancels a job that has not ended, and stores it in `*cancelled`. Deletes one that has.
 bool jobs_delete(jobs *self, const digest *id, json_t **cancelled, json_t **problem);
-
-bool job_is(const json_t *job, const char *state);
-bool job_has_ended(const json_t *job);
-
-// The folder whose only file is a finished job's result.
-char *job_result_folder(const store *data, const digest *id);

@@ -52,10 +52,7 @@ static void describe_warnings(product *self, json_t *warnings)
 static void describe_grid(product *self, const build *source, const char *format)
 {
     const terrain_world *world = &source->loaded->world;
-    terrain_window window = source->request.window;
-    if (!window.columns) {
-        window = (terrain_window){0, 0, world->columns, world->rows};
-    }
+    terrain_window window = build_window(source);
     product_set_header(self, "Terrain-Columns", "%" PRId64, window.columns);
     product_set_header(self, "Terrain-Rows", "%" PRId64, window.rows);
     if (format && strcmp(format, "f32") == 0) {
@@ -74,7 +71,7 @@ static bool admit_file(build *source, const void *detail, product *result, json_
     (void)detail;
     const char *format = source->export.format;
     double sample_bytes = format && strcmp(format, "f32") == 0 ? sizeof(float) : sizeof(uint16_t);
-    return build_plan(source, build_output(source), problem) &&
+    return build_plan(source, BUILD_RENDER, build_output(source), problem) &&
            buffer_reserve(&result->body, source->samples * sample_bytes + FILE_HEADER_BYTES,
                           problem);
 }

@@ -212,7 +212,7 @@ renderer *renderer_start(engine *owner)
     for (size_t i = 0; i < self->worker_count; i++) {
         worker *each = &self->workers[i];
         *each = (worker){self, .most_work = i ? INFINITY : SMALL_WORK};
-        must_have(pthread_create(&each->thread, NULL, work, each) == 0 ? each : NULL);
+        each->thread = start_thread(work, each);
     }
     return self;
 }

@@ -114,7 +114,7 @@ static bool admit_tile(build *source, const void *detail, product *result, json_
         source->request.lattice = &placed.lattice;
         source->request.window = placed.inside;
     }
-    bool planned = build_plan(source, build_output(source), problem);
+    bool planned = build_plan(source, BUILD_RENDER, build_output(source), problem);
     source->request.lattice = NULL;
     size_t samples = placed.whole.columns * placed.whole.rows;
     return planned && buffer_reserve(&result->body, samples * sizeof(float), problem);

@@ -43,6 +43,7 @@ typedef struct terrain_export_options {
     int64_t shard, shard_count;
 } terrain_export_options;
 
+/* The observer is first told of progress once the options have been checked, before any work. */
 TERRAIN_API bool terrain_export(terrain_context *context, const terrain_graph *graph,
                                 const terrain_export_options *options, terrain_error **error);
 

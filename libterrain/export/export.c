@@ -172,7 +172,7 @@ bool export_graph(terrain_context *context, const graph *source, window area,
         .vertex_layout = source->world.vertex_layout,
         .files = json_object_get(report, "files"),
     };
-    if (decide(&job, error)) {
+    if (decide(&job, error) && observer_progress(job.observer, "starting", 0, error)) {
         job.evaluation = evaluation_begin(context, source, job.observer,
                                           options->request->profile != NULL, error);
     }

@@ -1,13 +1,16 @@
+import contextlib
+import http.client
 import io
 import json
 import resource
 import subprocess
+import time
 import zipfile
 
 import kills
 import pytest
-from harness import Daemon, built, endless_work, hills, wait_until
-from support.terrain import terrainc
+from harness import PATIENCE, Daemon, built, endless_work, hills, wait_until
+from support.terrain import graph, terrainc
 
 
 def test_result_is_what_terrainc_builds(daemon):
@@ -21,10 +24,14 @@ def test_result_is_what_terrainc_builds(daemon):
 
 
 def test_events_follow_a_job_to_its_end(daemon):
-    stream = daemon.get(daemon.submit(hills(2048)) + "/events").body.decode()
-    events = [json.loads(line[6:]) for line in stream.split("\n\n") if line.startswith("data: ")]
-    assert events[-1]["state"] == "done" and events[-1]["progress"] == 1
-    assert all(event["state"] in ("queued", "running") for event in events[:-1])
+    ahead, url = daemon.submit(endless_work()), daemon.submit(hills())
+    with contextlib.closing(http.client.HTTPConnection("127.0.0.1", daemon.port, PATIENCE)) as connection:
+        connection.request("GET", url + "/events")
+        events = (json.loads(line[6:]) for line in connection.getresponse() if line.startswith(b"data: "))
+        assert next(events)["state"] == "queued"
+        daemon.ask("DELETE", ahead, status=200)
+        *_, last = events
+    assert last == daemon.get(url).json and (last["state"], last["progress"]) == ("done", 1)
 
 
 def test_archive_holds_every_output_under_its_own_name(daemon):
@@ -46,15 +53,50 @@ def test_presets_and_tiles_give_the_files_of_terrainc(daemon, tmp_path, option, 
         assert images and all(archive.read(path.name) == path.read_bytes() for path in images)
 
 
+@pytest.mark.parametrize("query, named", [
+    ("format=bmp", "bmp"), ("preset=unrael", "unrael"), ("preset=unity&resolution=100", "129"),
+    ("tiles=100x1", "tiles"), ("tiles=2y2", "tiles"), ("window=0,0,8,8", "range"), ("archive=yes", "archive")])
+def test_a_job_that_could_only_fail_is_refused_at_once(daemon, query, named):
+    before = len(daemon.get("/v1/jobs").json)
+    assert named in daemon.post("/v1/jobs?" + query, hills(), 400).detail
+    assert len(daemon.get("/v1/jobs").json) == before
+
+
 def test_a_failed_job_says_why(daemon):
-    url = daemon.submit(hills(), "window=0,0,8,8")
-    assert "range" in daemon.wait_for_job(url, "failed")["error"]["detail"]
+    asset = daemon.post("/v1/assets?name=flat.f32", bytes(16), 201).json
+    ahead = daemon.submit(endless_work())
+    url = daemon.submit(graph({"dem": {"op": "import", "file": asset["file"], "size": 1000}}))
+    daemon.ask("DELETE", "/v1/assets/" + asset["id"], status=204)
+    daemon.ask("DELETE", ahead, status=200)
+    assert daemon.wait_for_job(url, "failed")["error"]["errors"][0]["pointer"] == "/nodes/dem/file"
     daemon.get(url + "/result", 409)
+
+
+def test_jobs_deleted_as_they_end_leave_nothing(tmp_path):
+    with Daemon(tmp_path) as daemon:
+        for seed in range(60):
+            url = daemon.submit(hills(8, seed), "archive=true" * (seed % 2))
+            time.sleep(seed / 5000)
+            while daemon.ask("DELETE", url).status == 200:
+                pass
+        wait_until(lambda: daemon.metric("data_bytes") == 0 and not list(daemon.data.glob("v1/*/*")))
+
+
+def test_a_damaged_record_costs_only_its_own_job(tmp_path):
+    with Daemon(tmp_path) as daemon:
+        urls = [daemon.submit(hills(seed=seed)) for seed in range(3)]
+        result = daemon.finish(urls[2]).body
+        daemon.stop()
+        for url, text in zip(urls, ["{", '{"state": "queued"}']):
+            (daemon.data / url[1:] / "job.json").write_text(text)
+        daemon.start()
+        assert [job["id"] for job in daemon.get("/v1/jobs").json] == [urls[2][-64:]]
+        assert daemon.finish(urls[2]).body == result
 
 
 def test_cancelling_frees_the_worker_and_ends_the_events(daemon):
     running, queued = daemon.submit(endless_work()), daemon.submit(endless_work())
-    wait_until(lambda: daemon.get(running).json["activity"])
+    wait_until(lambda: 0 < daemon.get(running).json["progress"] < 1)
     for url in queued, running:
         assert daemon.ask("DELETE", url, status=200).json["state"] == "cancelled"
     assert b'"cancelled"' in daemon.get(running + "/events").body

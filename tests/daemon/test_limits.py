@@ -1,5 +1,6 @@
 import contextlib
 import select
+from concurrent.futures import ThreadPoolExecutor
 
 import load
 import pytest
@@ -62,14 +63,14 @@ def test_import_cells(strict):
 
 @pytest.mark.parametrize("document", [hills(center=[2e9, 0]), hills(size=1e-4), hills(size=1e9)])
 def test_coordinates_and_spacing(strict, document):
-    assert strict.post("/v1/render", document, None).status in (400, 413)
+    assert strict.post("/v1/render", document, None).json["errors"][0]["pointer"].startswith("/world")
 
 
 def test_a_job_may_be_larger_than_a_render(strict):
     url = strict.submit(hills(200), "format=png8")
     strict.finish(url)
     strict.ask("DELETE", url, status=204)
-    assert "samples" in strict.post("/v1/jobs", hills(201), 413).detail
+    assert '"job_samples"' in strict.post("/v1/jobs", hills(201), 413).detail
 
 
 @pytest.mark.parametrize("route, limit", [("assets", "upload_bytes"), ("render", "graph_bytes")])
@@ -113,6 +114,8 @@ def test_work_and_memory_are_refused_before_they_start(tmp_path):
         assert "render_work" in daemon.post("/v1/render", endless_work(), 413).detail
         assert "job_work" in daemon.post("/v1/jobs", endless_work(), 413).detail
         assert "memory" in daemon.post("/v1/render?format=f32", hills(4096), 413).detail
+        for route in "render?window=0,0,8,8&format=f32", "jobs", "check":
+            assert '"memory"' in daemon.post("/v1/" + route, filled(4096), 413).detail
         assert daemon.metric("renders_computed_total") == 0
         for seed in range(6):
             daemon.post("/v1/render?format=f32", hills(seed=seed))
@@ -143,6 +146,12 @@ def test_subgraph_files_count_against_memory(tmp_path):
             daemon.post("/v1/check", {**graph(constants(1, "part")), "subgraphs": {"part": file}}, status)
 
 
+def test_a_graph_counts_against_memory_by_what_it_holds(tmp_path):
+    with Daemon(tmp_path, memory="120M") as daemon:
+        daemon.post("/v1/check", {**hills(), "ui": {"text": "x" * 1000000}})
+        assert '"memory"' in daemon.post("/v1/check", {**hills(), "ui": {"list": [{}] * 250000}}, 413).detail
+
+
 def test_what_is_only_cached_makes_room(tmp_path):
     with Daemon(tmp_path, memory="48M") as daemon:
         file = daemon.post("/v1/assets?name=flat.f32", bytes(4 << 20), 201).json["file"]
@@ -169,8 +178,10 @@ def test_full_queues_answer_503(tmp_path):
         refusal = daemon.post("/v1/render", hills(), 503)
         assert "waiting_renders" in refusal.detail and refusal.headers["Retry-After"]
         daemon.wait_for_job(daemon.submit(endless_work()), "running")
-        daemon.submit(hills())
-        assert "waiting_jobs" in daemon.post("/v1/jobs", hills(), 503).detail
+        with ThreadPoolExecutor(8) as pool:
+            replies = list(pool.map(lambda _: daemon.post("/v1/jobs", endless_work(), None), range(8)))
+        assert sorted(reply.status for reply in replies) == [202] + [503] * 7
+        assert all("waiting_jobs" in reply.detail for reply in replies if reply.status == 503)
 
 
 def test_too_many_connections_answer_503_but_stay_alive(tmp_path):

@@ -61,6 +61,13 @@ def test_what_is_not_json_is_refused(daemon, body):
     daemon.post("/v1/render", body, 400)
 
 
+@pytest.mark.parametrize("route", ["render", "assets"])
+@pytest.mark.parametrize("header, value, named", [
+    ("Content-Type", "multipart/form-data; boundary=x", "form"), ("Content-Encoding", "gzip", "Content-Encoding")])
+def test_a_wrapped_body_is_named(daemon, route, header, value, named):
+    assert named in daemon.post("/v1/" + route, hills(), 400, headers={header: value}).detail
+
+
 @pytest.mark.parametrize("query, named", [
     ("seed=-1", "seed"), ("seed=1.5", "seed"), ("seed=1&seed=2", "twice"), ("seed", "value"),
     ("range=5", "range"), ("range=2:1", "range"), ("range=nan:1", "range"), ("window=0,0,0,4", "window"),
@@ -82,6 +89,7 @@ def test_check_reports_cost_and_world(daemon):
 def test_stored_graphs_render_with_tags(daemon):
     url = daemon.store(hills(seed=31))
     assert daemon.store(hills(seed=31)) == url and daemon.get(url).json == hills(seed=31)
+    daemon.get(url, 304, headers={"If-None-Match": daemon.get(url).headers["ETag"]})
     first = daemon.get(url + "/render")
     assert first.body == built(hills(seed=31))
     held = {"If-None-Match": first.headers["ETag"]}

@@ -7,7 +7,7 @@ export interface Problem {
 }
 
 export interface ProblemReport {
-  detail?: string;
+  detail: string;
   errors?: Problem[];
 }
 
@@ -15,13 +15,8 @@ export interface ProblemReport {
 export class Refusal extends Error {
   readonly problems: Problem[];
 
-  constructor(
-    report: ProblemReport,
-    readonly status: number,
-  ) {
-    super(
-      report.errors?.[0]?.message ?? report.detail ?? `terraind answered with status ${status}`,
-    );
+  constructor(report: ProblemReport) {
+    super(report.errors?.[0]?.message ?? report.detail);
     this.problems = report.errors?.length ? report.errors : [{ message: this.message }];
   }
 }
@@ -48,7 +43,7 @@ export async function offerToken(text: string): Promise<boolean> {
   return ok;
 }
 
-export function pause(ms: number): Promise<void> {
+function pause(ms: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }
 
@@ -77,17 +72,40 @@ export function until<T>(
   });
 }
 
+/** Undefined if the connection failed, before the answer or in the middle of it. */
+async function exchange(path: string, init: RequestInit) {
+  const headers = token() ? { Authorization: `Bearer ${token()}` } : undefined;
+  try {
+    const response = await fetch(path, { ...init, headers });
+    return { ok: response.ok, status: response.status, body: await response.arrayBuffer() };
+  } catch {
+    return undefined;
+  }
+}
+
+function parse<T>(body: ArrayBuffer): T {
+  return JSON.parse(new TextDecoder().decode(body));
+}
+
+function refusalOf(body: ArrayBuffer, status: number): Refusal {
+  try {
+    return new Refusal(parse(body));
+  } catch {
+    // A proxy's own error pages are not JSON.
+    return new Refusal({ detail: `terraind answered with status ${status}` });
+  }
+}
+
 /** Waits out a daemon that is away, busy or asking for its token, so callers need not. */
-export async function request(path: string, init: RequestInit = {}): Promise<Response> {
+export async function request(path: string, init: RequestInit = {}): Promise<ArrayBuffer> {
   for (let failures = 0; ;) {
     await until(useConnection, ({ state }) => state === 'online');
-    const headers = token() ? { Authorization: `Bearer ${token()}` } : undefined;
-    const response = await fetch(path, { ...init, headers }).catch(() => undefined);
+    const answer = await exchange(path, init);
     init.signal?.throwIfAborted();
-    if (response?.ok) {
-      return response;
+    if (answer?.ok) {
+      return answer.body;
     }
-    if (!response || response.status === 502) {
+    if (!answer || answer.status === 502) {
       // Each try follows a sign of life, so it is this request that the daemon will not take.
       if (++failures > MOST_RETRIES) {
         throw new Error('terraind keeps closing the connection; its log may say why');
@@ -95,18 +113,18 @@ export async function request(path: string, init: RequestInit = {}): Promise<Res
       if (useConnection.getState().state === 'online') {
         void watchForReturn();
       }
-    } else if (response.status === 401) {
+    } else if (answer.status === 401) {
       useConnection.setState({ state: 'locked' });
-    } else if (response.status === 503) {
+    } else if (answer.status === 503) {
       await pause(RETRY_MS);
     } else {
-      throw new Refusal(await response.json().catch(() => ({})), response.status);
+      throw refusalOf(answer.body, answer.status);
     }
   }
 }
 
 export async function requestJson<T>(path: string, init?: RequestInit): Promise<T> {
-  return (await request(path, init)).json();
+  return parse(await request(path, init));
 }
 
 export function messageOf(error: unknown): string {

@@ -7,7 +7,8 @@ import { useShortcuts } from '../shortcuts';
 import { arrangeNodes } from '../state/actions';
 import { goTo, useEditor } from '../state/editor';
 import { useWorkspace } from '../state/workspace';
-import { Canvas, FIT } from './Canvas';
+import { Canvas } from './Canvas';
+import { FIT, glide } from './viewport';
 
 function Breadcrumbs() {
   const path = useEditor((state) => state.path);
@@ -42,7 +43,7 @@ function Breadcrumbs() {
 
 function CanvasTools() {
   const flow = useReactFlow();
-  const fit = () => void flow.fitView({ ...FIT, duration: 200 });
+  const fit = () => void flow.fitView({ ...FIT, ...glide() });
   const arrange = () => {
     arrangeNodes();
     requestAnimationFrame(fit);

@@ -2,6 +2,7 @@ import { Handle, Position, useUpdateNodeInternals, type NodeProps } from '@xyflo
 import { Layers, Pin, TriangleAlert } from 'lucide-react';
 import { memo, useEffect, useMemo, useRef } from 'react';
 import { bypassedReaders } from '../graph/edits';
+import { isHuge } from '../graph/layout';
 import { parseLink } from '../graph/links';
 import { inputsOf, isMainInput } from '../graph/operators';
 import { own } from '../graph/types';
@@ -14,10 +15,10 @@ import type { Card } from './flow';
 
 const NodeThumbnail = memo(function NodeThumbnail({ name }: { name: string }) {
   const scope = useSettled();
-  const source = useMemo(
-    () => own(scope.levels.at(-1)!.body.nodes, name) && sourceOf(scope, { node: name }),
-    [scope, name],
-  );
+  const source = useMemo(() => {
+    const { body } = scope.levels.at(-1)!;
+    return own(body.nodes, name) && !isHuge(body) ? sourceOf(scope, { node: name }) : undefined;
+  }, [scope, name]);
   return <Thumbnail source={source} />;
 });
 

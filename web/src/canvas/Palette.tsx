@@ -4,14 +4,14 @@ import type { Operator } from '../api/catalogue';
 import { Dialog } from '../controls/Dialog';
 import { IconButton } from '../controls/IconButton';
 import { clamp } from '../controls/numbers';
-import { canConnect, rewire } from '../graph/edits';
+import { acceptedBy, rewire } from '../graph/edits';
 import { formatLink } from '../graph/links';
 import { title } from '../graph/names';
-import { inputFor, isMainInput, linkedPort } from '../graph/operators';
+import { inputFor, isMainInput, linkedPort, linkTo, typeTakenBy } from '../graph/operators';
 import { visibleSubgraphs } from '../graph/scopes';
 import type { Reader } from '../graph/types';
 import { Thumbnail } from '../live/Thumbnail';
-import { placeOperator, typeTakenBy } from '../state/actions';
+import { placeOperator } from '../state/actions';
 import { edit, useEditor, type EditorState } from '../state/editor';
 import { useWorkspace, type Placement } from '../state/workspace';
 import { seaSettingFor } from '../view/sea';
@@ -59,16 +59,13 @@ const MOST_EXISTING = 12;
 /** Nodes of the graph that could feed an input: the way to wire by keyboard. */
 function Existing({ to, query }: { to: Required<Reader>; query: string }) {
   const { body, describe } = useEditor.getState();
+  const mayFeed = acceptedBy(body, to, describe);
   const links = Object.entries(body.nodes ?? {})
-    .flatMap(([node, settings]) =>
-      describe(settings).ports.map(({ name }, index) => ({
-        node,
-        port: index > 0 ? name : undefined,
-      })),
-    )
-    .filter(
-      (link) => formatLink(link).includes(query.trim()) && canConnect(body, link, to, describe),
-    )
+    .flatMap(([node, settings]) => {
+      const operator = describe(settings);
+      return operator.ports.map(({ name }) => linkTo(node, operator, name));
+    })
+    .filter((link) => formatLink(link).includes(query.trim()) && mayFeed(link))
     .slice(0, MOST_EXISTING);
   return (
     links.length > 0 && (
@@ -90,51 +87,50 @@ function Existing({ to, query }: { to: Required<Reader>; query: string }) {
   );
 }
 
+function headingOf({ from, to }: Placement): string {
+  if (from) {
+    return to ? 'Insert on the wire' : `Continue from ${from.node}`;
+  }
+  return to ? `Feed ${to.key} of ${to.node}` : 'Add a node';
+}
+
+function operatorsFor({ from, to }: Placement, query: string): Operator[] {
+  const state = useEditor.getState();
+  const { body, describe } = state;
+  const takes = linkedPort(body, from, describe)?.type;
+  return searchOperators(operatorsOf(state), query, takes, to && typeTakenBy(body, to, describe));
+}
+
+function choose(operator: Operator, placement: Placement): void {
+  const { at, from, to } = placement;
+  close();
+  placeOperator(
+    operator,
+    at || from || to ? placement : afterSelection(useEditor.getState(), operator),
+    seaSettingFor(operator),
+  );
+}
+
 export function Palette({ placement }: { placement: Placement }) {
   const [query, setQuery] = useState('');
   const [active, setActive] = useState(0);
-  const { at, from, to } = placement;
-  const found = useMemo(() => {
-    const state = useEditor.getState();
-    const takes = linkedPort(state.body, from, state.describe)?.type;
-    return searchOperators(
-      operatorsOf(state),
-      query,
-      takes,
-      to && typeTakenBy(state.body, to, state.describe),
-    );
-  }, [query, from, to]);
+  const { from, to } = placement;
+  const found = useMemo(() => operatorsFor(placement, query), [placement, query]);
   useEffect(() => {
     document.getElementById(`operator-${active}`)?.scrollIntoView({ block: 'nearest' });
   }, [active, found]);
 
-  const choose = (operator: Operator) => {
-    close();
-    placeOperator(
-      operator,
-      at || from || to ? placement : afterSelection(useEditor.getState(), operator),
-      seaSettingFor(operator),
-    );
-  };
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.key === 'ArrowDown' || event.key === 'ArrowUp') {
       event.preventDefault();
       setActive(clamp(active + (event.key === 'ArrowDown' ? 1 : -1), 0, found.length - 1));
     } else if (event.key === 'Enter' && found[active]) {
       event.preventDefault();
-      choose(found[active]);
+      choose(found[active], placement);
     }
   };
-  const heading =
-    from && to
-      ? 'Insert on the wire'
-      : from
-        ? `Continue from ${from.node}`
-        : to
-          ? `Feed ${to.key} of ${to.node}`
-          : 'Add a node';
   return (
-    <Dialog title={heading} className="palette" onClose={close}>
+    <Dialog title={headingOf(placement)} className="palette" onClose={close}>
       <input
         role="combobox"
         aria-label="Search operators"
@@ -162,7 +158,7 @@ export function Palette({ placement }: { placement: Placement }) {
               aria-selected={index === active}
               data-family={operator.family}
               title={operator.summary}
-              onClick={() => choose(operator)}
+              onClick={() => choose(operator, placement)}
             >
               <Sample operator={operator} />
               <div>

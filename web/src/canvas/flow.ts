@@ -2,7 +2,7 @@
 import type { Edge, Node } from '@xyflow/react';
 import type { Operator } from '../api/catalogue';
 import { NODE_WIDTH, nodeHeight, positionsOf } from '../graph/layout';
-import { wiresOf, type Link } from '../graph/links';
+import { wiresOf } from '../graph/links';
 import { inputsOf, portOf, type Describe } from '../graph/operators';
 import { own, type Body, type GraphNode } from '../graph/types';
 
@@ -76,17 +76,4 @@ export function toEdges(body: Body, describe: Describe): Edge[] {
       ariaLabel: `Wire from ${from.node} to ${to.key} of ${to.node}`,
     };
   });
-}
-
-/** A first port is linked by its node's name alone. */
-export function linkFrom(
-  body: Body,
-  node: string,
-  handle: string | null | undefined,
-  describe: Describe,
-): Link {
-  return {
-    node,
-    port: handle && handle !== describe(body.nodes![node]).ports[0].name ? handle : undefined,
-  };
 }

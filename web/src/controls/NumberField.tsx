@@ -16,11 +16,11 @@ interface FieldProps {
 export function NumberField({ label, value, unit, placeholder, onChange }: FieldProps) {
   const commit = (typed: string) => {
     const text = typed.trim();
-    const isReference = hasSigil(typed.trim(), '$') || hasSigil(typed.trim(), '=');
-    if (!isReference && !Number.isFinite(Number(text))) {
+    const isComputed = hasSigil(text, '$') || hasSigil(text, '=');
+    if (!isComputed && !Number.isFinite(Number(text))) {
       return 'Enter a number such as 1250.5, a $parameter or an =formula.';
     }
-    onChange(isReference ? text : text === '' ? undefined : Number(text));
+    onChange(isComputed ? text : text === '' ? undefined : Number(text));
   };
   return (
     <span className="number">

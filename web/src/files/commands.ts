@@ -14,7 +14,7 @@ function optionsOf(choice: ExportChoice): [string, string][] {
   return Object.entries(choice).filter(([, value]) => value);
 }
 
-export function isArchive({ preset, select, tiles }: ExportChoice): boolean {
+function isArchive({ preset, select, tiles }: ExportChoice): boolean {
   return Boolean(preset || tiles || !select);
 }
 
@@ -28,8 +28,7 @@ export function exportQuery(choice: ExportChoice): URLSearchParams {
 /** The name, without a folder, of a single file's download. */
 export function exportName(name: string, choice: ExportChoice): string {
   const extension = isArchive(choice) ? 'zip' : (choice.format ?? 'png').replace('png8', 'png');
-  const suffix =
-    choice.preset ?? (choice.select === 'height' ? undefined : choice.select?.replace('@', ''));
+  const suffix = choice.preset ?? (choice.select === 'height' ? undefined : choice.select);
   return `${name}${suffix ? `-${suffix}` : ''}.${extension}`;
 }
 

@@ -51,11 +51,20 @@ async function reporting<T>(file: File, read: (file: File) => Promise<T>): Promi
   }
 }
 
+/** File.text() would quietly replace the letters of another encoding, and saving would lose them. */
+function decode(bytes: ArrayBuffer): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new Error('it is not UTF-8 text; save it in that encoding');
+  }
+}
+
 async function readGraph(file: File): Promise<Graph> {
   if (file.size > MOST_GRAPH_BYTES) {
     throw new Error('a graph may be at most 16 MiB');
   }
-  return parseGraph(await file.text());
+  return parseGraph(decode(await file.arrayBuffer()));
 }
 
 async function upload(file: File): Promise<string> {

@@ -4,7 +4,7 @@
  */
 import { produce } from 'immer';
 import type { Catalogue } from '../api/catalogue';
-import { hasSigil, settingsOf } from './links';
+import { isReference, settingsOf } from './links';
 import { isObject, own, type Body, type Graph } from './types';
 
 /** By the name that the graph uses: a subgraph's definition, or the name of an upload. */
@@ -15,7 +15,7 @@ function isFileName(key: string, value: unknown): value is string {
     typeof value === 'string' &&
     key !== 'formula' &&
     (key === 'file' || /\.[a-z]\w*$/i.test(value)) &&
-    !(['@', '$', '='] as const).some((sigil) => hasSigil(value, sigil))
+    !isReference(value)
   );
 }
 

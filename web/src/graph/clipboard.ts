@@ -1,6 +1,7 @@
 /** Copied nodes travel as a small graph, so they also paste into a text editor, and back. */
 import { addNode } from './edits';
 import { formatLink, parseLink, settingsOf } from './links';
+import { freeName } from './names';
 import { paramsReadBy } from './params';
 import { isObject, own, type Body, type Graph, type Vec2 } from './types';
 
@@ -31,9 +32,11 @@ export function pasteNodes(
   positions: Map<string, Vec2>,
 ): string[] {
   const present = new Set(Object.keys(body.nodes ?? {}));
+  const counts = new Map<string, number>();
   const renamed = new Map<string, string>();
   for (const [name, node] of Object.entries(structuredClone(copy.nodes ?? {}))) {
-    renamed.set(name, addNode(body, { ...node, ui: {} }, positions.get(name)!, name));
+    const free = freeName(body.nodes, name, counts);
+    renamed.set(name, addNode(body, { ...node, ui: {} }, positions.get(name)!, free));
   }
   for (const name of renamed.values()) {
     const node = body.nodes![name];

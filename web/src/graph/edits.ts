@@ -1,7 +1,23 @@
 /** Changes to a graph or subgraph. Each alters its argument, which is a draft in the editor. */
-import { formatLink, outputLink, parseLink, upstream, wiresOf, type Link } from './links';
+import {
+  downstream,
+  formatLink,
+  outputLink,
+  parseLink,
+  upstream,
+  wiresOf,
+  type Link,
+} from './links';
 import { freeName, renameKey } from './names';
-import { inputFor, isMainInput, linkedPort, portOf, type Describe } from './operators';
+import {
+  inputFor,
+  isMainInput,
+  linkedPort,
+  linkTo,
+  portOf,
+  typeTakenBy,
+  type Describe,
+} from './operators';
 import { paramDetails, setParam } from './params';
 import {
   isObject,
@@ -36,16 +52,18 @@ function linkAt(body: Body, { node, key }: Reader): Link | undefined {
     : parseLink(own(body.nodes, node)?.[key]);
 }
 
-export function canConnect(
+/** Tests whether a link suits an input: it has the same type, and makes no cycle. */
+export function acceptedBy(
   body: Body,
-  from: Link,
   to: Required<Reader>,
   describe: Describe,
-): boolean {
-  const target = own(body.nodes, to.node);
-  const setting = target && describe(target).settings.find(({ name }) => name === to.key);
-  const fits = setting !== undefined && setting.type === linkedPort(body, from, describe)?.type;
-  return fits && !upstream(body, [from.node]).has(to.node);
+): (from: Link) => boolean {
+  const type = typeTakenBy(body, to, describe);
+  const readers = downstream(body, to.node);
+  return (from) =>
+    type !== undefined &&
+    type === linkedPort(body, from, describe)?.type &&
+    !readers.has(from.node);
 }
 
 export function addNode(body: Body, node: GraphNode, position: Vec2, wanted = node.op): string {
@@ -96,13 +114,21 @@ function readsFirstPort(body: Body, link: Link, describe: Describe): boolean {
 
 /** Removes nodes and closes the gaps that they leave in a chain. */
 export function deleteNodes(body: Body, names: string[], describe: Describe): void {
-  for (const name of names) {
-    const through = passThrough(body.nodes![name], describe);
-    for (const { from, to } of wiresOf(body).filter((wire) => wire.from.node === name)) {
-      rewire(body, to, readsFirstPort(body, from, describe) ? through : undefined);
+  const gone = new Set(names);
+  const standIn = (link: Link | undefined) => {
+    // Counting the steps ends a cycle.
+    for (let steps = 0; link && gone.has(link.node); steps++) {
+      const passes = steps < gone.size && readsFirstPort(body, link, describe);
+      link = passes ? passThrough(body.nodes![link.node], describe) : undefined;
     }
-    delete body.nodes![name];
+    return link;
+  };
+  for (const { from, to } of wiresOf(body)) {
+    if (gone.has(from.node) && (to.node === undefined || !gone.has(to.node))) {
+      rewire(body, to, standIn(from));
+    }
   }
+  names.forEach((name) => delete body.nodes![name]);
 }
 
 export function bypassedReaders(node: GraphNode): Reader[] | undefined {
@@ -151,10 +177,10 @@ export function supply(
   type: string,
   describe: Describe,
 ): void {
-  const { ports } = describe(body.nodes![name]);
-  const index = ports.findIndex((port) => port.type === type);
-  if (index >= 0) {
-    rewire(body, to, { node: name, port: index > 0 ? ports[index].name : undefined });
+  const operator = describe(body.nodes![name]);
+  const port = operator.ports.find((port) => port.type === type);
+  if (port) {
+    rewire(body, to, linkTo(name, operator, port.name));
   }
 }
 

@@ -8,7 +8,7 @@ import { freeName } from './names';
 import type { Describe } from './operators';
 import { paramDetails } from './params';
 import type { Level } from './scopes';
-import { type Body, type Graph, type GraphNode } from './types';
+import type { Body, Graph, GraphNode } from './types';
 
 function without<T extends object>(object: T, ...keys: string[]): T {
   return Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key))) as T;

@@ -1,8 +1,8 @@
 import dagre from '@dagrejs/dagre';
+import type { Operator } from '../api/catalogue';
 import { wiresOf } from './links';
 import { inputsOf, type Describe } from './operators';
 import { isVec2, type Body, type GraphNode, type Vec2 } from './types';
-import type { Operator } from '../api/catalogue';
 
 export const NODE_WIDTH = 144;
 export const COLUMN = NODE_WIDTH + 48;
@@ -11,8 +11,15 @@ const FACE = 74;
 const PORT_ROW = 16;
 const GAP = 18;
 const FLATTENING = 0.55;
-// Layered layout is superlinear, and would freeze the page on a huge graph.
-const MOST_LAYERED = 600;
+const GRID_COLUMNS = 40;
+const GRID_ROW = 200;
+// Layered layout and thumbnails cost the square of a chain's length, and would freeze the page.
+const MOST_DETAILED = 600;
+
+/** Whether a body has too many nodes for layered layout and thumbnails. */
+export function isHuge(body: Body): boolean {
+  return Object.keys(body.nodes ?? {}).length > MOST_DETAILED;
+}
 
 export function nodeHeight(operator: Operator): number {
   const rows = Math.max(inputsOf(operator).length, operator.ports.length);
@@ -26,8 +33,13 @@ export function storedPosition(node: GraphNode): Vec2 | undefined {
 /** Positions for every node, flowing from left to right. */
 export function arrange(body: Body, describe: Describe): Map<string, Vec2> {
   const nodes = Object.entries(body.nodes ?? {});
-  if (nodes.length > MOST_LAYERED) {
-    return new Map(nodes.map(([name], i) => [name, [(i % 40) * COLUMN, Math.floor(i / 40) * 200]]));
+  if (isHuge(body)) {
+    return new Map(
+      nodes.map(([name], i) => [
+        name,
+        [(i % GRID_COLUMNS) * COLUMN, Math.floor(i / GRID_COLUMNS) * GRID_ROW],
+      ]),
+    );
   }
   const ids = new Map(nodes.map(([name], index) => [name, `n${index}`]));
   const layers = new dagre.graphlib.Graph();
@@ -87,18 +99,35 @@ export function positionsOf(body: Body, describe: Describe): Map<string, Vec2> {
   return positions;
 }
 
-/** The nearest place at or below `wanted` that no node covers. */
-export function freePlace(body: Body, [x, y]: Vec2, describe: Describe): Vec2 {
+/** The nearest place at or below `[x, y]` where a box covers no node. */
+export function freePlace(
+  body: Body,
+  [x, y]: Vec2,
+  describe: Describe,
+  [width, height]: Vec2 = [NODE_WIDTH, HEADER + FACE],
+): Vec2 {
   const placed = Object.values(body.nodes ?? {}).flatMap((node) => {
     const at = storedPosition(node);
-    return at && Math.abs(at[0] - x) < NODE_WIDTH
+    return at && at[0] > x - NODE_WIDTH && at[0] < x + width
       ? [[at[1], at[1] + nodeHeight(describe(node))]]
       : [];
   });
   for (const [top, bottom] of placed.sort((a, b) => a[0] - b[0])) {
-    if (y < bottom && y + HEADER + FACE > top) {
+    if (y < bottom && y + height > top) {
       y = bottom + GAP;
     }
   }
   return [x, y];
+}
+
+/** The positions of a copy's nodes, moved down together until they cover none of a body's. */
+export function clearOf(body: Body, copy: Body, describe: Describe): Map<string, Vec2> {
+  const positions = [...positionsOf(copy, describe)];
+  const lefts = positions.map(([, [x]]) => x);
+  const tops = positions.map(([, [, y]]) => y);
+  const bottoms = positions.map(([name, [, y]]) => y + nodeHeight(describe(copy.nodes![name])));
+  const [left, top] = [Math.min(...lefts), Math.min(...tops)];
+  const size: Vec2 = [Math.max(...lefts) + NODE_WIDTH - left, Math.max(...bottoms) - top];
+  const drop = freePlace(body, [left, top], describe, size)[1] - top;
+  return new Map(positions.map(([name, [x, y]]) => [name, [x, y + drop]]));
 }

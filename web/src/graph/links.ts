@@ -13,6 +13,11 @@ export function hasSigil(value: unknown, sigil: '@' | '$' | '='): value is strin
   return typeof value === 'string' && value[0] === sigil && value[1] !== sigil;
 }
 
+/** Whether a value is a link, a parameter or a formula, rather than itself. */
+export function isReference(value: unknown): boolean {
+  return hasSigil(value, '@') || hasSigil(value, '$') || hasSigil(value, '=');
+}
+
 export function escapeSigil(text: string): string {
   return text.replace(/^[@$=]/, '$&$&');
 }
@@ -67,6 +72,21 @@ export function upstream(body: Body, names: string[]): Set<string> {
         found.add(link.node);
       }
     }
+  }
+  return found;
+}
+
+/** A node and all that read it. */
+export function downstream(body: Body, name: string): Set<string> {
+  const readers = new Map<string, string[]>();
+  for (const { from, to } of wiresOf({ nodes: body.nodes })) {
+    const known = readers.get(from.node) ?? [];
+    known.push(to.node!);
+    readers.set(from.node, known);
+  }
+  const found = new Set([name]);
+  for (const each of found) {
+    readers.get(each)?.forEach((reader) => found.add(reader));
   }
   return found;
 }

@@ -8,12 +8,14 @@ export function nameProblem(taken: Table, name: string): string | undefined {
   return taken && Object.hasOwn(taken, name) ? `The name "${name}" is taken.` : undefined;
 }
 
-export function freeName(taken: Table, wanted: string): string {
+/** `counts` remembers how far each stem got, for a caller that names many things. */
+export function freeName(taken: Table, wanted: string, counts = new Map<string, number>()): string {
   const isFree = (name: string) => !taken || !Object.hasOwn(taken, name);
   const stem = wanted.replace(/_\d+$/, '');
   let name = wanted;
-  for (let count = 2; !isFree(name); count++) {
+  for (let count = counts.get(stem) ?? 2; !isFree(name); count++) {
     name = `${stem}_${count}`;
+    counts.set(stem, count);
   }
   return name;
 }

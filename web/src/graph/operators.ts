@@ -2,7 +2,7 @@
 import type { LinkType, Operator, Port, Setting, SettingType } from '../api/catalogue';
 import { outputLink, parseLink, type Link } from './links';
 import { paramDetails } from './params';
-import { isObject, isVec2, own, type Body, type GraphNode } from './types';
+import { isObject, isVec2, own, type Body, type GraphNode, type Reader } from './types';
 
 export type Describe = (node: GraphNode) => Operator;
 
@@ -28,6 +28,11 @@ export function portOf(operator: Operator, name?: string): Port {
   return operator.ports.find((port) => port.name === name) ?? operator.ports[0];
 }
 
+/** A first port is linked by its node's name alone. */
+export function linkTo(node: string, { ports }: Operator, port?: string | null): Link {
+  return { node, port: port && port !== ports[0].name ? port : undefined };
+}
+
 export function linkedPort(
   body: Body,
   link: Link | undefined,
@@ -35,6 +40,12 @@ export function linkedPort(
 ): Port | undefined {
   const node = link && own(body.nodes, link.node);
   return node && portOf(describe(node), link.port);
+}
+
+/** The type of link that a place takes. */
+export function typeTakenBy(body: Body, { node, key }: Reader, describe: Describe) {
+  const reader = node === undefined ? undefined : own(body.nodes, node);
+  return reader && describe(reader).settings.find(({ name }) => name === key)?.type;
 }
 
 /** The output that colours the terrain. */

@@ -13,6 +13,10 @@ export function isColor(value: unknown): value is string {
   return typeof value === 'string' && /^#([0-9a-f]{2}){3,4}$/i.test(value);
 }
 
+export function isStop(value: unknown): value is Stop {
+  return Array.isArray(value) && Number.isFinite(value[0]) && isColor(value[1]);
+}
+
 export function ColorField({
   label,
   color,

@@ -4,9 +4,9 @@ import { IconButton } from '../controls/IconButton';
 import { TextField } from '../controls/TextField';
 import { openSubgraph } from '../files/transfer';
 import { bypassedReaders, passThrough, renameNode, rewire } from '../graph/edits';
-import { hasSigil, outputLink, parseLink, settingsOf } from '../graph/links';
+import { hasSigil, isReference, outputLink, parseLink, settingsOf } from '../graph/links';
 import { freeName, nameProblem, title } from '../graph/names';
-import { isHeightPort, isLinkType, portOf } from '../graph/operators';
+import { isHeightPort, isLinkType, linkTo, portOf } from '../graph/operators';
 import { exposeSetting, paramDetails, setParam } from '../graph/params';
 import { own, type GraphNode } from '../graph/types';
 import { bypassSelection, deleteSelection } from '../state/actions';
@@ -27,7 +27,6 @@ function NodeSetting({ name, node, setting }: NodeProps & { setting: Setting }) 
   const label = title(setting.name);
   const change = (next: unknown) =>
     edit((body) => assign(body.nodes![name], setting.name, next), `${name}/${setting.name}`);
-  const isPlain = !(['@', '$', '='] as const).some((sigil) => hasSigil(value, sigil));
   const actions = (
     <>
       {param !== undefined && (
@@ -44,13 +43,15 @@ function NodeSetting({ name, node, setting }: NodeProps & { setting: Setting }) 
           }
         />
       )}
-      {isPlain && setting.type !== 'shapes' && (value ?? setting.default) !== undefined && (
-        <IconButton
-          icon={Variable}
-          label={`Expose ${label} as a parameter`}
-          onClick={() => edit((body) => exposeSetting(body, name, setting))}
-        />
-      )}
+      {!isReference(value) &&
+        setting.type !== 'shapes' &&
+        (value ?? setting.default) !== undefined && (
+          <IconButton
+            icon={Variable}
+            label={`Expose ${label} as a parameter`}
+            onClick={() => edit((body) => exposeSetting(body, name, setting))}
+          />
+        )}
     </>
   );
   const changeParam = (next: unknown) =>
@@ -81,15 +82,13 @@ function Ports({ name, operator }: { name: string; operator: Operator }) {
     useEditor((state) => state.port),
   );
   const outputs = useEditor(({ body }) => body.outputs);
-  return operator.ports.map((port, index) => {
-    const link = { node: name, port: index > 0 ? port.name : undefined };
+  return operator.ports.map((port) => {
+    const link = linkTo(name, operator, port.name);
     const output = Object.keys(outputs ?? {}).find((key) => {
       const from = outputLink(outputs![key]);
       return from?.node === name && portOf(operator, from.port) === port;
     });
-    const key = isHeightPort(operator, port)
-      ? 'height'
-      : freeName(outputs, index > 0 ? port.name : name);
+    const key = isHeightPort(operator, port) ? 'height' : freeName(outputs, link.port ?? name);
     const toggle = () =>
       edit((body) => rewire(body, { key: output ?? key }, output ? undefined : link));
     return (

@@ -1,6 +1,7 @@
 /** The control for each type of setting. */
 import { Dices, PenLine, Upload } from 'lucide-react';
-import type { Setting } from '../api/catalogue';
+import { createElement, type ComponentType } from 'react';
+import type { Setting, SettingType } from '../api/catalogue';
 import { messageOf } from '../api/client';
 import { IconButton } from '../controls/IconButton';
 import { NumberField, Slider } from '../controls/NumberField';
@@ -12,9 +13,9 @@ import { isVec2 } from '../graph/types';
 import { newSeed } from '../state/actions';
 import { showMap, useWorkspace } from '../state/workspace';
 import { CurveEditor } from './CurveEditor';
-import { ColorField, GradientEditor, isColor } from './GradientEditor';
+import { ColorField, GradientEditor, isColor, isStop, type Stop } from './GradientEditor';
 
-export interface ValueProps {
+interface ValueProps {
   label: string;
   setting: Setting;
   /** Undefined while the setting is left out. */
@@ -22,8 +23,14 @@ export interface ValueProps {
   onChange: (value: unknown) => void;
 }
 
-function NumberEditor({ label, setting, value, onChange }: ValueProps) {
-  const shown = value ?? (setting.optional ? undefined : setting.default);
+/** An optional setting that is left out has no value, whatever its default. */
+function shownValue({ setting, value }: ValueProps): unknown {
+  return value ?? (setting.optional ? undefined : setting.default);
+}
+
+function NumberEditor(props: ValueProps) {
+  const { label, setting, onChange } = props;
+  const shown = shownValue(props);
   return (
     <>
       {typeof shown !== 'string' && (
@@ -45,8 +52,17 @@ function NumberEditor({ label, setting, value, onChange }: ValueProps) {
   );
 }
 
-function PairEditor({ label, setting, value, onChange }: ValueProps) {
-  const shown = value ?? (setting.optional ? undefined : setting.default);
+/** A valid other half for a pair of which only one was typed. */
+function partnerOf(part: unknown, index: number, { type }: Setting): unknown {
+  if (type !== 'range' || typeof part !== 'number') {
+    return part;
+  }
+  return index === 0 ? part + 1 : Math.min(0, part - 1);
+}
+
+function PairEditor(props: ValueProps) {
+  const { label, setting, onChange } = props;
+  const shown = shownValue(props);
   const pair: unknown[] = Array.isArray(shown) ? shown : [shown, shown];
   const parts = setting.type === 'range' ? ['low', 'high'] : ['x', 'y'];
   const change = (index: number, part: unknown) => {
@@ -54,13 +70,7 @@ function PairEditor({ label, setting, value, onChange }: ValueProps) {
     if (setting.type === 'pair' && index === 0 && pair[0] === pair[1]) {
       return onChange(part);
     }
-    const other =
-      pair[1 - index] ??
-      (setting.type === 'range' && typeof part === 'number'
-        ? index
-          ? Math.min(0, part - 1)
-          : part + 1
-        : part);
+    const other = pair[1 - index] ?? partnerOf(part, index, setting);
     onChange(part === undefined ? undefined : index ? [other, part] : [part, other]);
   };
   return parts.map((part, index) => (
@@ -114,7 +124,7 @@ function TextEditor({ label, setting, value, onChange }: ValueProps) {
   );
 }
 
-function PointsEditor({ value }: ValueProps) {
+function PointsEditor({ setting, value = setting.default }: ValueProps) {
   const drawing = useWorkspace((state) => state.drawing);
   const count = Array.isArray(value) ? value.length : 0;
   const toggle = () => {
@@ -135,100 +145,109 @@ function PointsEditor({ value }: ValueProps) {
   );
 }
 
+function SeedEditor({ label, setting, value, onChange }: ValueProps) {
+  return (
+    <>
+      <NumberField label={label} value={value ?? setting.default ?? 0} onChange={onChange} />
+      <IconButton icon={Dices} label="New seed" showLabel onClick={() => onChange(newSeed())} />
+    </>
+  );
+}
+
+function BooleanEditor({ label, setting, value, onChange }: ValueProps) {
+  return (
+    <input
+      type="checkbox"
+      role="switch"
+      aria-label={label}
+      checked={(value ?? setting.default) === true}
+      onChange={(event) => onChange(event.target.checked)}
+    />
+  );
+}
+
+function ChoiceEditor({ label, setting, value, onChange }: ValueProps) {
+  const shown = String(value ?? setting.default ?? '');
+  return (
+    <select aria-label={label} value={shown} onChange={(event) => onChange(event.target.value)}>
+      {!setting.choices?.includes(shown) && <option>{shown}</option>}
+      {setting.choices?.map((choice) => (
+        <option key={choice} value={choice}>
+          {title(choice)}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+function ColorEditor({ label, setting, value, onChange }: ValueProps) {
+  const shown = value ?? setting.default;
+  return (
+    <ColorField label={label} color={isColor(shown) ? shown : '#808080'} onChange={onChange} />
+  );
+}
+
+function isListOf<T>(value: unknown, test: (item: unknown) => item is T): value is T[] {
+  return Array.isArray(value) && value.length > 0 && value.every(test);
+}
+
+function CurveOrJson(props: ValueProps) {
+  const { label, setting, value = setting.default, onChange } = props;
+  return isListOf(value, isVec2) ? (
+    <CurveEditor label={label} points={value} onChange={onChange} />
+  ) : (
+    <JsonEditor {...props} />
+  );
+}
+
+const FIRST_GRADIENT: Stop[] = [
+  [0, '#3d6b35'],
+  [0.6, '#9c8563'],
+  [1, '#f4f4f6'],
+];
+
+function GradientOrJson(props: ValueProps) {
+  const { label, onChange } = props;
+  const shown = shownValue(props);
+  if (shown === undefined) {
+    return (
+      <button type="button" onClick={() => onChange(FIRST_GRADIENT)}>
+        Make a gradient
+      </button>
+    );
+  }
+  return isListOf(shown, isStop) ? (
+    <GradientEditor label={label} stops={shown} onChange={onChange} />
+  ) : (
+    <JsonEditor {...props} />
+  );
+}
+
+const EDITORS = new Map<SettingType, ComponentType<ValueProps>>([
+  ['field', NumberEditor],
+  ['number', NumberEditor],
+  ['integer', NumberEditor],
+  ['seed', SeedEditor],
+  ['boolean', BooleanEditor],
+  ['choice', ChoiceEditor],
+  ['position', PairEditor],
+  ['pair', PairEditor],
+  ['range', PairEditor],
+  ['color', ColorEditor],
+  ['colors', ColorEditor],
+  ['curve', CurveOrJson],
+  ['gradient', GradientOrJson],
+  ['points', PointsEditor],
+  ['shapes', () => <span className="quiet">Wire shapes into this input.</span>],
+  ['formula', TextEditor],
+  ['file', TextEditor],
+  ['text', TextEditor],
+]);
+
 export function ValueEditor(props: ValueProps) {
   const { label, setting, value, onChange } = props;
-  const shown = value ?? setting.default;
-  const isList = (test: (item: unknown) => boolean) =>
-    Array.isArray(shown) && shown.length > 0 && shown.every(test);
   if (hasSigil(value, '$') || hasSigil(value, '=')) {
     return <NumberField label={label} value={value} onChange={onChange} />;
   }
-  switch (setting.type) {
-    case 'field':
-    case 'number':
-    case 'integer':
-      return <NumberEditor {...props} />;
-    case 'seed':
-      return (
-        <>
-          <NumberField label={label} value={shown ?? 0} onChange={onChange} />
-          <IconButton icon={Dices} label="New seed" showLabel onClick={() => onChange(newSeed())} />
-        </>
-      );
-    case 'boolean':
-      return (
-        <input
-          type="checkbox"
-          role="switch"
-          aria-label={label}
-          checked={shown === true}
-          onChange={(event) => onChange(event.target.checked)}
-        />
-      );
-    case 'choice':
-      return (
-        <select
-          aria-label={label}
-          value={String(shown ?? '')}
-          onChange={(event) => onChange(event.target.value)}
-        >
-          {!setting.choices?.includes(shown as string) && <option>{String(shown ?? '')}</option>}
-          {setting.choices?.map((choice) => (
-            <option key={choice} value={choice}>
-              {title(choice)}
-            </option>
-          ))}
-        </select>
-      );
-    case 'position':
-    case 'pair':
-    case 'range':
-      return <PairEditor {...props} />;
-    case 'color':
-    case 'colors':
-      return (
-        <ColorField label={label} color={isColor(shown) ? shown : '#808080'} onChange={onChange} />
-      );
-    case 'curve':
-      return isList(isVec2) ? (
-        <CurveEditor label={label} points={shown as []} onChange={onChange} />
-      ) : (
-        <JsonEditor {...props} />
-      );
-    case 'gradient': {
-      const isStop = (stop: unknown) =>
-        Array.isArray(stop) && Number.isFinite(stop[0]) && isColor(stop[1]);
-      if (value === undefined && (setting.optional || !shown)) {
-        return (
-          <button
-            type="button"
-            onClick={() =>
-              onChange([
-                [0, '#3d6b35'],
-                [0.6, '#9c8563'],
-                [1, '#f4f4f6'],
-              ])
-            }
-          >
-            Make a gradient
-          </button>
-        );
-      }
-      return isList(isStop) ? (
-        <GradientEditor label={label} stops={shown as []} onChange={onChange} />
-      ) : (
-        <JsonEditor {...props} />
-      );
-    }
-    case 'points':
-      return <PointsEditor {...props} value={shown} />;
-    case 'shapes':
-      return <span className="quiet">Wire shapes into this input.</span>;
-    case 'formula':
-    case 'file':
-    case 'text':
-      return <TextEditor {...props} />;
-    default:
-      return <JsonEditor {...props} />;
-  }
+  return createElement(EDITORS.get(setting.type) ?? JsonEditor, props);
 }

@@ -38,6 +38,8 @@ interface Plan {
 
 const COARSE_SIDE = 128;
 const MIDDLE_SIDE = 384;
+// Shapes are drawn in the page, so they can be sharp from the first pass.
+const LEAST_SHAPES_SIDE = 512;
 const FLAT = makeRaster(2, 2, new Float32Array(4));
 
 function planFor(state: EditorState, detail: number): Plan | undefined {
@@ -70,34 +72,40 @@ async function cachedLayer(source: Source, side: number, signal: AbortSignal): P
   return layers.get(key) ?? layers.set(key, await fetchLayer(source, side, signal));
 }
 
-async function compose(
-  { viewed, ground, colors }: Plan,
-  side: number,
-  signal: AbortSignal,
-): Promise<Picture> {
-  // The viewed node is shown even when the rest of the graph is unfinished.
-  const extra = (source?: Source) =>
-    source && cachedLayer(source, side, signal).catch(() => undefined);
-  const layer = await cachedLayer(viewed, side, signal);
+/** What goes with the viewed layer: colours for terrain, and terrain for anything else. */
+function companionOf({ ground, colors }: Plan, { kind }: Layer): Source | undefined {
+  return kind === 'height' ? colors : ground;
+}
+
+function isCached(plan: Plan, side: number): boolean {
+  const layer = layers.get(keyOf(plan.viewed, side));
+  const companion = layer && companionOf(plan, layer);
+  return Boolean(companion ? layers.get(keyOf(companion, side)) : layer);
+}
+
+async function compose(plan: Plan, side: number, signal: AbortSignal): Promise<Picture> {
+  const layer = await cachedLayer(plan.viewed, side, signal);
   const { extent } = layer;
+  const source = companionOf(plan, layer);
+  // The viewed node is shown even when the rest of the graph is unfinished.
+  const companion = source && (await cachedLayer(source, side, signal).catch(() => undefined));
   if (layer.kind === 'height') {
-    const paint = await extra(colors);
-    return { extent, layer, terrain: layer.raster, drape: paint && paintLayer(paint, side, true) };
+    return {
+      extent,
+      layer,
+      terrain: layer.raster,
+      drape: companion && paintLayer(companion, side, true),
+    };
   }
-  const below = await extra(ground);
-  const terrain = below?.kind === 'height' ? below.raster : FLAT;
-  return {
-    extent,
-    layer,
-    terrain,
-    drape: paintLayer(layer, Math.max(side, 512), terrain !== FLAT),
-  };
+  const terrain = companion?.kind === 'height' ? companion.raster : FLAT;
+  const drape = paintLayer(layer, Math.max(side, LEAST_SHAPES_SIDE), terrain !== FLAT);
+  return { extent, layer, terrain, drape };
 }
 
 function jobFor(plan: Plan | undefined, isLatest: () => boolean): Job {
   const { draft } = useEditor.getState();
   // Going back to something seen lately skips the coarse passes.
-  const seen = plan?.sides.findLastIndex((side) => layers.get(keyOf(plan.viewed, side))) ?? 0;
+  const seen = plan?.sides.findLastIndex((side) => isCached(plan, side)) ?? 0;
   return async (pass, signal) => {
     if (!plan) {
       usePreview.setState({ picture: undefined, busy: false, error: undefined });

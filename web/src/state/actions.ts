@@ -11,19 +11,13 @@ import {
   supply,
   toggleBypass,
 } from '../graph/edits';
-import { arrange, COLUMN, freePlace, positionsOf, storedPosition } from '../graph/layout';
-import { mainOutput, upstream, wiresOf, type Link } from '../graph/links';
-import { isHeightPort, linkedPort, type Describe } from '../graph/operators';
+import { arrange, clearOf, COLUMN, freePlace, storedPosition } from '../graph/layout';
+import { downstream, mainOutput, wiresOf, type Link } from '../graph/links';
+import { isHeightPort, linkedPort, typeTakenBy, type Describe } from '../graph/operators';
 import { visibleSubgraphs } from '../graph/scopes';
-import { own, type Body, type Graph, type Reader, type Vec2 } from '../graph/types';
+import { own, type Body, type Graph, type Vec2 } from '../graph/types';
 import { edit, useEditor } from './editor';
 import type { Placement } from './workspace';
-
-/** The type of link that a place takes. */
-export function typeTakenBy(body: Body, { node, key }: Reader, describe: Describe) {
-  const reader = node === undefined ? undefined : own(body.nodes, node);
-  return reader && describe(reader).settings.find(({ name }) => name === key)?.type;
-}
 
 function placeFor(body: Body, { at, from, to }: Placement, describe: Describe): Vec2 {
   const beside = (name: string, columns: number): Vec2 => {
@@ -36,8 +30,7 @@ function placeFor(body: Body, { at, from, to }: Placement, describe: Describe): 
 
 /** Moves a node, and all that reads it, one column to the right. */
 function makeRoomBefore(body: Body, name: string): void {
-  const moved = Object.keys(body.nodes!).filter((other) => upstream(body, [other]).has(name));
-  for (const other of moved) {
+  for (const other of downstream(body, name)) {
     const [x, y] = storedPosition(body.nodes![other])!;
     moveNode(body, other, [x + COLUMN, y]);
   }
@@ -116,12 +109,7 @@ export function paste(copied: Graph): void {
   const lacking = Object.entries(copied.subgraphs ?? {}).filter(([op]) => !own(visible, op));
   const copy = { ...copied, subgraphs: Object.fromEntries(lacking) };
   edit((body, describe, graph) => {
-    const positions = positionsOf(copy, describe);
-    const drop = Math.max(
-      0,
-      ...[...positions.values()].map((at) => freePlace(body, at, describe)[1] - at[1]),
-    );
-    positions.forEach(([x, y], name) => positions.set(name, [x, y + drop]));
+    const positions = clearOf(body, copy, describe);
     return pasteNodes(graph, body, copy, positions);
   });
 }

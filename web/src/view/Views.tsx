@@ -5,6 +5,7 @@ import { IconButton } from '../controls/IconButton';
 import { Slider } from '../controls/NumberField';
 import { formatNumber } from '../controls/numbers';
 import { formatLink } from '../graph/links';
+import { linkTo } from '../graph/operators';
 import type { Layer } from '../live/layers';
 import { usePreview } from '../live/preview';
 import { select, togglePin, useEditor, viewedLink } from '../state/editor';
@@ -113,9 +114,10 @@ function Viewed() {
     return null;
   }
   const { node, port } = link;
-  const { ports } = state.describe(state.body.nodes![node]);
+  const operator = state.describe(state.body.nodes![node]);
+  const { ports } = operator;
   const pick = (name: string) => {
-    const picked = { node, port: name === ports[0].name ? undefined : name };
+    const picked = linkTo(node, operator, name);
     return state.pinned ? useEditor.setState({ pinned: picked }) : select([node], picked.port);
   };
   return (

@@ -1,7 +1,7 @@
 import { beforeEach, expect, test } from 'vitest';
 import { searchOperators } from '../../src/canvas/search';
 import { copyNodes } from '../../src/graph/clipboard';
-import { canConnect, deleteNodes, renameNode, toggleBypass } from '../../src/graph/edits';
+import { acceptedBy, deleteNodes, renameNode, toggleBypass } from '../../src/graph/edits';
 import { extract } from '../../src/graph/extract';
 import { arrange, NODE_WIDTH } from '../../src/graph/layout';
 import { nameProblem } from '../../src/graph/names';
@@ -70,7 +70,7 @@ test('a rename follows links, outputs and the world, and keeps the order', () =>
 test('wires must match in type and make no cycle', () => {
   graph.nodes!.paint = { op: 'colorize' };
   const allowed = (from: string, node: string) =>
-    canConnect(graph, { node: from }, { node, key: 'mask' }, describeNode);
+    acceptedBy(graph, { node, key: 'mask' }, describeNode)({ node: from });
   expect([
     allowed('hills', 'worn'),
     allowed('again', 'worn'),

@@ -1,0 +1,51 @@
+/** Long builds on the daemon. */
+import type { Vec2 } from '../graph/types';
+import { request, requestJson, type ProblemReport } from './client';
+
+export interface Job {
+  id: string;
+  state: 'queued' | 'running' | 'done' | 'failed' | 'cancelled';
+  activity: string;
+  progress: number;
+  warnings: string[];
+  error?: ProblemReport;
+  events: string;
+  result?: { size: number; range?: Vec2 };
+}
+
+export function isRunning(job: Job | undefined): boolean {
+  return job?.state === 'queued' || job?.state === 'running';
+}
+
+/** The job's own links bear the daemon's public address, which the page may not have come from. */
+export function jobPath({ id, events }: Job, part: 'events' | 'result'): string {
+  return `v1/jobs/${id}/${part}${new URL(events).search}`;
+}
+
+export function startJob(body: string, query: URLSearchParams): Promise<Job> {
+  return requestJson(`v1/jobs?${query}`, { method: 'POST', body });
+}
+
+/** Reports each change to a job until it ends, its stream is refused, or `signal` aborts. */
+export function followJob(job: Job, report: (job: Job) => void, signal: AbortSignal): Promise<Job> {
+  const source = new EventSource(jobPath(job, 'events'));
+  return new Promise<Job>((resolve, reject) => {
+    signal.addEventListener('abort', () => reject(signal.reason));
+    source.onmessage = ({ data }) => {
+      const changed: Job = JSON.parse(data);
+      report(changed);
+      if (!isRunning(changed)) {
+        resolve(changed);
+      }
+    };
+    // While the daemon is only away, the browser keeps trying.
+    source.onerror = () =>
+      source.readyState === EventSource.CLOSED &&
+      reject(new Error('terraind no longer reports on this export.'));
+  }).finally(() => source.close());
+}
+
+/** Cancels a job that has not ended, and removes one that has. Resolves to whether it is gone. */
+export async function deleteJob({ id }: Job): Promise<boolean> {
+  return (await request(`v1/jobs/${id}`, { method: 'DELETE' })).byteLength === 0;
+}

@@ -1,0 +1,140 @@
+/** What to export, and how. */
+import { outputLink } from '../graph/links';
+import { linkedPort } from '../graph/operators';
+import { own } from '../graph/types';
+import { useEditor } from '../state/editor';
+import type { ExportChoice } from './commands';
+
+const PRESETS = {
+  '': 'Plain files',
+  unreal: 'Unreal',
+  unity: 'Unity',
+  terrain3d: 'Godot Terrain3D',
+  blender: 'Blender',
+  mujoco: 'MuJoCo',
+  gazebo: 'Gazebo',
+};
+// These engines take only certain sizes, which a world's own resolution seldom is.
+const PRESET_RESOLUTIONS: Record<string, string> = {
+  unreal: '1009',
+  unity: '1025',
+  terrain3d: '1024',
+  gazebo: '1025',
+};
+const FORMATS = {
+  field: {
+    png: 'PNG, 16-bit',
+    png8: 'PNG, 8-bit',
+    r16: 'Raw 16-bit',
+    f32: 'Raw float',
+    tif: 'GeoTIFF',
+    exr: 'OpenEXR',
+    asc: 'Esri ASCII grid',
+    glb: 'glTF mesh',
+    obj: 'OBJ mesh',
+    stl: 'STL mesh',
+  },
+  colors: { png: 'PNG' },
+  shapes: { geojson: 'GeoJSON', csv: 'CSV' },
+};
+
+/** As typed; an empty `select` is every output. */
+export type ExportForm = Required<ExportChoice>;
+
+interface Props {
+  form: ExportForm;
+  onChange: (form: ExportForm) => void;
+}
+
+function outputNames(): string[] {
+  return Object.keys(useEditor.getState().graph.outputs ?? {});
+}
+
+export function initialForm(): ExportForm {
+  const outputs = outputNames();
+  const select = outputs.includes('height') ? 'height' : (outputs[0] ?? '');
+  return { preset: '', select, format: 'png', resolution: '', tiles: '' };
+}
+
+function formatsOf(output: string): Record<string, string> {
+  const { graph, levels } = useEditor.getState();
+  const port = linkedPort(graph, outputLink(own(graph.outputs, output)), levels[0].describe);
+  return FORMATS[port?.type ?? 'field'];
+}
+
+/** Leaves out what a preset or every output decides, and a format that the output cannot take. */
+export function choiceOf({ preset, select, format, resolution, tiles }: ExportForm): ExportChoice {
+  const formats = Object.keys(formatsOf(select));
+  const single = { select, format: formats.includes(format) ? format : formats[0] };
+  return {
+    ...(preset ? { preset } : select ? single : {}),
+    resolution: resolution.trim(),
+    tiles: tiles.trim(),
+  };
+}
+
+export function Presets({ form, onChange }: Props) {
+  const isTyped = !['', PRESET_RESOLUTIONS[form.preset]].includes(form.resolution);
+  const pick = (preset: string) =>
+    onChange({
+      ...form,
+      preset,
+      resolution: isTyped ? form.resolution : (PRESET_RESOLUTIONS[preset] ?? ''),
+    });
+  return (
+    <fieldset className="presets" aria-label="Preset">
+      {Object.entries(PRESETS).map(([preset, label]) => (
+        <label key={preset}>
+          <input
+            type="radio"
+            name="preset"
+            onChange={() => pick(preset)}
+            value={preset}
+            checked={form.preset === preset}
+          />
+          {label}
+        </label>
+      ))}
+    </fieldset>
+  );
+}
+
+export function Fields({ form, onChange }: Props) {
+  const { select = '', format = '' } = choiceOf(form);
+  const bind = (key: keyof ExportForm, value = form[key]) => ({
+    value,
+    onChange: (event: { target: { value: string } }) =>
+      onChange({ ...form, [key]: event.target.value }),
+  });
+  return (
+    <div className="fields">
+      <label>
+        Output
+        <select {...bind('select', select)} disabled={Boolean(form.preset)}>
+          {outputNames().map((output) => (
+            <option key={output}>{output}</option>
+          ))}
+          <option value="">All outputs</option>
+        </select>
+      </label>
+      <label>
+        Format
+        <select {...bind('format', format)} disabled={!select}>
+          {Object.entries(select ? formatsOf(select) : { '': 'Automatic' }).map(([key, label]) => (
+            <option key={key} value={key}>
+              {label}
+            </option>
+          ))}
+        </select>
+      </label>
+      <label>
+        Resolution
+        <input {...bind('resolution')} placeholder="The world's; or 4096, 2017x1009" />
+      </label>
+      <label>
+        Tiles
+        <input {...bind('tiles')} placeholder="None; or 4x4" />
+      </label>
+    </div>
+  );
+}

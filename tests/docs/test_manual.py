@@ -16,7 +16,7 @@ PAGES = [SOURCE / "README.md", *sorted((SOURCE / "docs").glob("*.md"))]
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
 LARGEST_SIDE = 260
 CHECK_C = ["cc", "-std=c11", "-Werror", "-fsyntax-only",
-           *(f"-I{folder}" for folder in (SOURCE / "include", BUILD / "include", SOURCE / "libterrain"))]
+           *(f"-I{folder}" for folder in (SOURCE, SOURCE / "include", BUILD / "include", SOURCE / "libterrain"))]
 CHECK_KERNEL = ["clang-tidy", "--quiet", "--checks=-*,misc-no-recursion", "--", "-cl-std=CL1.2", "-DLANES=4",
                 f"-I{SOURCE / 'kernels'}"]
 

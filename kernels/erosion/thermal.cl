@@ -1,9 +1,8 @@
+#include "erosion/lib/talus_strip.h"
 #include "lib/grid.cl"
 #include "lib/maths.cl"
 
-// As STRIP_ROWS and STRIP_COLUMNS in thermal.c.
-#define STRIP 8
-#define SPAN (LANES == 1 ? 1 : 1024)
+#define SPAN (LANES == 1 ? 1 : STRIP_COLUMNS)
 
 // Within 0.07%, and far cheaper than a root and a division (constants of Moroz et al. 2018).
 INLINE floatN rough_inverse_root(floatN x)
@@ -101,9 +100,9 @@ INLINE void relax_vector(OUTPUT(next), FIELD(heights), FIELD(slopes), float4 cel
 // then the rate, for each axis.
 kernel void talus_step(GRID, OUTPUT(next), FIELD(heights), FIELD(slopes), float4 cell)
 {
-    EACH_BLOCK(SPAN, STRIP);
-    int rows = min(STRIP, ROWS - row);
-    floatN eastern[STRIP];
+    EACH_BLOCK(SPAN, STRIP_ROWS);
+    int rows = min(STRIP_ROWS, ROWS - row);
+    floatN eastern[STRIP_ROWS];
     relax_vector(PASS(next), PASS(heights), PASS(slopes), cell, column, row, rows, true, eastern);
     for (int x = LANES; x < SPAN && column + x < COLUMNS; x += LANES) {
         relax_vector(PASS(next), PASS(heights), PASS(slopes), cell, column + x, row, rows, false,

@@ -20,16 +20,16 @@ INLINE void find_points(row_points *points, neighbourhood around, uint row_term)
 // The same bits as voronoi_nearest, on a window: rows in one cell share its points.
 kernel void voronoi_rows(GRID, POSITIONS, OUTPUT(nearest), FIELD(amplitude), OCTAVES, float jitter)
 {
-    EACH_BLOCK(LANES, STRIP);
-    floatN sums[STRIP];
+    EACH_BLOCK(LANES, STRIP_ROWS);
+    floatN sums[STRIP_ROWS];
     OVER_STRIP
     {
         sums[i] = 0.0f;
     }
     octave level = first_octave(PASS_OCTAVES);
     for (int count = 0; count < octave_count; count++, level = next_octave(level, spectrum)) {
-        uint rows[STRIP];
-        float heights[STRIP];
+        uint rows[STRIP_ROWS];
+        float heights[STRIP_ROWS];
         neighbourhood around;
         OVER_STRIP_BY_LANES
         {

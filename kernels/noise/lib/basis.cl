@@ -1,8 +1,6 @@
 // The noise functions and fractals. Each basis, times its basis_scale(), stays within about -1..1.
+#include "noise/lib/kinds.h"
 #include "noise/lib/octaves.cl"
-
-enum { PERLIN, SIMPLEX, VALUE };
-enum { FBM, RIDGED, BILLOW, PINGPONG };
 
 INLINE float basis_scale(int basis)
 {

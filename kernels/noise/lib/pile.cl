@@ -1,12 +1,13 @@
 // Perlin and value noise with no period, at any positions.
 #include "noise/lib/runs.cl"
+#include "noise/lib/strip_rows.h"
 
 // On a CPU a work-item takes a pile of rows, since even displaced ones mostly stay in the cells of
-// the row before. As STRIP_ROWS in octaves.h.
+// the row before.
 #if LANES == 1
 #define PILE 1
 #else
-#define PILE 16
+#define PILE STRIP_ROWS
 #endif
 
 typedef struct {

@@ -68,9 +68,9 @@ INLINE void add_triangles(floatN *sums, floatN *dampings, lattice_place across, 
 INLINE void fill_strip(GRID, POSITIONS, OUTPUT(result), FIELD(amplitude), OCTAVES, int basis,
                        int fractal, FIELD(terms))
 {
-    EACH_BLOCK(LANES, STRIP);
-    floatN sums[STRIP];
-    floatN dampings[STRIP];
+    EACH_BLOCK(LANES, STRIP_ROWS);
+    floatN sums[STRIP_ROWS];
+    floatN dampings[STRIP_ROWS];
     OVER_STRIP
     {
         sums[i] = 0.0f;

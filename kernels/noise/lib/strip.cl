@@ -1,18 +1,16 @@
 // On a window a work-item takes a strip of rows, which share what depends on the column alone.
 #include "noise/lib/octaves.cl"
-
-// As STRIP_ROWS in octaves.h.
-#define STRIP 16
+#include "noise/lib/strip_rows.h"
 
 // A GPU needs the strip in registers; on a CPU unrolling only slows the compiler.
 #if LANES == 1
-#define OVER_STRIP _Pragma("unroll") for (int i = 0; i < STRIP; i++)
+#define OVER_STRIP _Pragma("unroll") for (int i = 0; i < STRIP_ROWS; i++)
 #else
-#define OVER_STRIP _Pragma("nounroll") for (int i = 0; i < STRIP; i++)
+#define OVER_STRIP _Pragma("nounroll") for (int i = 0; i < STRIP_ROWS; i++)
 #endif
 
 // What depends on the row alone is worked out with a row in each lane, from row `i` on.
-#define OVER_STRIP_BY_LANES _Pragma("unroll") for (int i = 0; i < STRIP; i += LANES)
+#define OVER_STRIP_BY_LANES _Pragma("unroll") for (int i = 0; i < STRIP_ROWS; i += LANES)
 #define STRIP_X ((window.x + column * window.z) + to_longN(LANE_INDEX) * window.z)
 #define STRIP_Y ((window.y - (row + i) * window.w) - to_longN(LANE_INDEX) * window.w)
 

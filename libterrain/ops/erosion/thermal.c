@@ -4,6 +4,7 @@
 // of 2^k samples; it starts from its mean heights plus the change that the level above made. The
 // steps of all levels add up to one diffusion time, whatever the request's spacing.
 #include "base/maths.h"
+#include "kernels/erosion/lib/talus_strip.h"
 #include "ops/filters/smoothing.h"
 #include "ops/launch.h"
 
@@ -11,7 +12,7 @@
 
 // In cells: how far the top level carries debris, and the widest margin that the input is read on.
 enum { TOP_REACH = 16, WIDEST_REACH = 128 };
-enum { FINE_STEPS = 16, STRIP_ROWS = 8, STRIP_COLUMNS = 1024 };
+enum { FINE_STEPS = 16 };
 // Stage k is level k's change, and stage MEANS - k its mean heights.
 enum { MEANS = 100 };
 

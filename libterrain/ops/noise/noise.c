@@ -1,12 +1,10 @@
 // Fractal gradient and value noise (Perlin 2002; simplex after Perlin 2001; ridges after Musgrave).
+#include "kernels/noise/lib/kinds.h"
+#include "kernels/noise/lib/row_planes.h"
 #include "ops/noise/octaves.h"
 
 #include <math.h>
 #include <string.h>
-
-enum { PERLIN, SIMPLEX };
-enum { FBM };
-enum { ROW_PLANES = 4 };
 
 static const op_setting settings[] = {
     {"basis", OP_CHOICE, OP_CHOICES("perlin", "simplex", "value"),

@@ -1,6 +1,7 @@
 // The settings that fractal operators share, and their kernels' OCTAVES parameters.
 #pragma once
 
+#include "kernels/noise/lib/strip_rows.h"
 #include "ops/launch.h"
 
 // clang-format off
@@ -12,9 +13,6 @@
     {"gain", OP_NUMBER, NULL, 0, 1, 0.5, .help = "How much of its height the next octave has."},   \
     OP_OWN_SEED
 // clang-format on
-
-// The rows that one work-item takes in kernels/noise/lib/strip.cl.
-enum { STRIP_ROWS = 16 };
 
 typedef struct {
     op_argument count, spectrum, seed;

@@ -1,0 +1,2 @@
+enum { PERLIN, SIMPLEX, VALUE };
+enum { FBM, RIDGED, BILLOW, PINGPONG };

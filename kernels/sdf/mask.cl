@@ -5,6 +5,7 @@
 #include "sdf/lib/parabola.h"
 
 #define NO_EDGE (1 << 30)
+#define SIFT_SPAN 16
 
 // `gap` once the sample above or below it is taken into account.
 INLINE intN shortened(intN gap, intN neighbour)
@@ -35,6 +36,35 @@ kernel void gaps_from_south(GRID, OUTPUT(gaps), int2 band)
     }
 }
 
+// How much higher the parabola of `gap` starts than that of another sample of its row.
+INLINE floatN lift_over(intN gap, global const float *other)
+{
+    intN theirs = as_intN(load_samples(other));
+    floatN lower = (gap ^ theirs) < 0 ? (floatN)0.0f : to_floatN(theirs);
+    return (to_floatN(gap) - lower) * (to_floatN(gap) + lower);
+}
+
+// Drops each gap whose parabola is nowhere below both of two that lie equally far either side.
+// That is most of them, and in vectors it costs far less than the envelope's branches would.
+kernel void sift_gaps(GRID, OUTPUT(sifted), FIELD(gaps), float squared_aspect)
+{
+    EACH_VECTOR;
+    global const float *here = &CELL(gaps, column, row);
+    intN gap = as_intN(load_samples(here));
+    intN kept = gap;
+    // By whole spans, so that the vector width makes no difference.
+    if (column >= SIFT_SPAN && (column | (SIFT_SPAN - 1)) + SIFT_SPAN < COLUMNS) {
+#pragma unroll
+        for (int apart = 1; apart <= SIFT_SPAN; apart *= 2) {
+            floatN lift = lift_over(gap, here - apart) + lift_over(gap, here + apart);
+            kept = lift * squared_aspect > (float)(2 * apart * apart)
+                       ? (gap < 0 ? (intN)-NO_EDGE : (intN)NO_EDGE)
+                       : kept;
+        }
+    }
+    store_samples(as_floatN(kept), &CELL(sifted, column, row));
+}
+
 // The parabolas that are lowest somewhere, from west to east. The last stays out of memory.
 typedef struct {
     global parabola *earlier;
@@ -62,54 +92,95 @@ INLINE void add_parabola(envelope *lowest, int column, float gap, float squared_
 }
 
 // A run's samples are on one side and those next to it on the other, so nothing farther along the
-// row can be nearer. This finds where the run ends, too.
-INLINE int2 scan_run(envelope *lowest, global const int *gaps, int first, int columns,
+// row can be nearer.
+INLINE int end_of_run(global const float *gaps, int first, int columns)
+{
+    int side = as_int(gaps[first]), end = first;
+    while (end + LANES <= columns && !any_lane((as_intN(load_samples(gaps + end)) ^ side) < 0)) {
+        end += LANES;
+    }
+    while (end < columns && (as_int(gaps[end]) ^ side) >= 0) {
+        end++;
+    }
+    return end;
+}
+
+// Bit n is set if lane n is.
+INLINE uint lane_bits(intN mask)
+{
+    int bits[LANES];
+    store_lanes(mask ? (intN)1 << LANE_INDEX : (intN)0, bits);
+    int all = 0;
+#pragma unroll
+    for (int lane = 0; lane < LANES; lane++) {
+        all |= bits[lane];
+    }
+    return as_uint(all);
+}
+
+INLINE void scan_run(envelope *lowest, global const float *gaps, int2 run, int columns,
                      float squared_aspect)
 {
-    int2 run = (int2)(first, first);
-    while (run.y < columns && (gaps[run.y] ^ gaps[first]) >= 0) {
-        run.y++;
+    if (run.x > 0) {
+        add_parabola(lowest, run.x - 1, 0.0f, squared_aspect);
     }
-    if (first > 0) {
-        add_parabola(lowest, first - 1, 0.0f, squared_aspect);
-    }
-    bool is_bounded = first > 0 && run.y < columns;
-    for (int x = first; x < run.y; x++) {
+    float slack = run.x > 0 && run.y < columns ? 0.0f : INFINITY;
+    for (int first = run.x; first < run.y; first += LANES) {
+        intN x = first + LANE_INDEX;
+        floatN gap = to_floatN(as_intN(load_samples(gaps + first)));
         // What lies outside the circle through both ends of the run is never nearer than they are.
-        float gap = (float)gaps[x], circle = (float)(x - first + 1) * (float)(run.y - x);
-        if (fabs(gap) < NO_EDGE && (!is_bounded || gap * gap * squared_aspect < circle)) {
-            add_parabola(lowest, x, gap, squared_aspect);
+        floatN circle = to_floatN(x - run.x + 1) * to_floatN(run.y - x) + slack;
+        uint lanes = lane_bits((x < run.y) & (absN(gap) < (float)NO_EDGE) &
+                               (gap * gap * squared_aspect < circle));
+        for (; lanes; lanes &= lanes - 1) {
+            int column = first + 31 - (int)clz(lanes & -lanes);
+            add_parabola(lowest, column, (float)as_int(gaps[column]), squared_aspect);
         }
     }
     if (run.y < columns) {
         add_parabola(lowest, run.y, 0.0f, squared_aspect);
     }
-    return run;
+}
+
+// For the vector that starts at `first`, and drops the parabolas that are lowest only east of that.
+INLINE floatN nearest_distances(envelope *lowest, int first, float2 spacing)
+{
+    intN x = first + LANE_INDEX;
+    floatN across = to_floatN(x - lowest->last.column), gap = lowest->last.gap;
+    intN is_west = x >= 0;
+    while ((float)(first - lowest->last.column) * lowest->last.stride < lowest->last.rise) {
+        is_west &= across * lowest->last.stride < lowest->last.rise;
+        lowest->last = lowest->earlier[--lowest->count - 1];
+        across = is_west ? to_floatN(x - lowest->last.column) : across;
+        gap = is_west ? (floatN)lowest->last.gap : gap;
+    }
+    across *= spacing.x;
+    gap *= spacing.y;
+    return sqrt(fma(across, across, gap * gap));
 }
 
 // `cell` holds the spacings, the square of their ratio, and the distance to no edge at all.
-kernel void distances_along_rows(GRID, OUTPUT(result), FIELD(input), global parabola *room,
-                                 float4 cell)
+kernel void distances_along_rows(GRID, OUTPUT(result), FIELD(sifted), FIELD(input),
+                                 global parabola *room, float4 cell)
 {
     if (get_global_id(0) > 0) {
         return;
     }
     EACH_CELL;
-    global int *line = (global int *)&CELL(result, 0, row);
+    global const float *gaps = &CELL(sifted, 0, row);
     float half_cell = 0.5f * (cell.x < cell.y ? cell.x : cell.y);
     for (int2 run = (int2)(0, 0); run.y < COLUMNS;) {
+        run = (int2)(run.y, end_of_run(gaps, run.y, COLUMNS));
         envelope lowest = {room + (long)row * COLUMNS, 0, {0, 0.0f, -1.0f, 0.0f}};
-        float sign = line[run.y] < 0 ? -1.0f : 1.0f;
-        run = scan_run(&lowest, line, run.y, COLUMNS, cell.z);
-        for (int x = run.y - 1; x >= run.x; x--) {
-            while ((float)(x - lowest.last.column) * lowest.last.stride < lowest.last.rise) {
-                lowest.last = lowest.earlier[--lowest.count - 1];
-            }
-            float across = (float)(x - lowest.last.column) * cell.x,
-                  down = lowest.last.gap * cell.y;
-            float size = lowest.count ? sqrt(fma(across, across, down * down)) - half_cell : cell.w;
-            float value = VALUE_AT(input, x, row);
-            line[x] = as_int(value != value ? NO_DATA : sign * size);
+        scan_run(&lowest, gaps, run, COLUMNS, cell.z);
+        float sign = as_int(gaps[run.x]) < 0 ? -1.0f : 1.0f;
+        // The next run overwrites what a vector stores past the end of this one.
+        for (int x = (run.y - 1) & -LANES; x + LANES > run.x; x -= LANES) {
+            floatN size =
+                lowest.count ? nearest_distances(&lowest, x, cell.xy) - half_cell : (floatN)cell.w;
+            floatN distance = is_void(LOAD_AT(input, x, row)) ? (floatN)NO_DATA : sign * size;
+            global float *place = &CELL(result, x, row);
+            store_samples(x + LANE_INDEX < run.x ? load_samples(place) : distance, place);
         }
     }
 }

@@ -30,13 +30,18 @@ static void scan_rows(op_call *call, field result, field input)
     int64_t band = lesser(op_device(call)->is_gpu ? GPU_ROW_BAND : CPU_ROW_BAND, area.rows);
     device_buffer *room = op_buffer(call, (size_t)(band * area.columns) * sizeof(parabola));
     double across = lattice_spacing_x(area.lattice), down = lattice_spacing_y(area.lattice);
+    double squared_aspect = down * down / (across * across);
+    field sifted = op_scratch(call, window_part(area, 0, 0, area.columns, band));
     for (int64_t first = 0; first < area.rows; first += band) {
         window part = window_part(area, 0, first, area.columns, band);
+        sifted.window = part;
+        OP_LAUNCH(call, "sdf/mask", "sift_gaps", weighing(each_vector(part), 2), arg_field(sifted),
+                  arg_field(field_crop(result, part)), arg_float(squared_aspect));
         OP_LAUNCH(call, "sdf/mask", "distances_along_rows",
                   ((op_grid){part.columns, part.rows, (int)part.columns, 1, 15}),
-                  arg_field(field_crop(result, part)), arg_field(field_crop(input, part)),
-                  arg_buffer(room),
-                  arg_float4(across, down, down * down / (across * across), FARTHEST_METRES));
+                  arg_field(field_crop(result, part)), arg_field(sifted),
+                  arg_field(field_crop(input, part)), arg_buffer(room),
+                  arg_float4(across, down, squared_aspect, FARTHEST_METRES));
     }
 }
 

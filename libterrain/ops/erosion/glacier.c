@@ -94,7 +94,7 @@ static void glacier_solve(op_call *call)
           rough = op_scratch(call, area);
     field banks = op_scratch(call, area), dug = op_scratch(call, area);
     OP_LAUNCH(call, "erosion/troughs", "scoop_bowls",
-              weighing(each_vector(area), 4 * RADIUS * RADIUS), arg_field(cut), arg_field(dug),
+              weighing(each_vector(area), 12 * RADIUS * RADIUS), arg_field(cut), arg_field(dug),
               arg_field(ice), arg_field(rough), arg_field(banks), arg_field(ground),
               arg_field(flow.sizes), arg_field(flow.floors), arg_field(flow.melt), arg_float(cell));
     op_keep_field(call, GROUND_SLOT, softened(call, ground));

@@ -82,9 +82,10 @@ static void merge_basins(op_call *call, field receivers, field basins, field hei
         OP_LAUNCH(call, program, "cross_passes", grid, arg_field(states), arg_field(parents),
                   arg_field(receivers), arg_field(links), arg_field(names), arg_field(offers),
                   arg_field(basins));
-        OP_LAUNCH(call, program, "climb_parents", grid, arg_field(states), arg_field(ancestors),
-                  arg_field(spills), arg_field(passes), arg_field(links), arg_field(parents),
-                  arg_field(basins));
+        // The many small basins of a flat make long chains in the first round.
+        OP_LAUNCH(call, program, "climb_parents", round == 1 ? weighing(grid, 64) : grid,
+                  arg_field(states), arg_field(ancestors), arg_field(spills), arg_field(passes),
+                  arg_field(links), arg_field(parents), arg_field(basins));
         OP_LAUNCH(call, program, "join_basins", grid, arg_field(states), arg_field(basins),
                   arg_field(filled), arg_buffer(flag), arg_field(ancestors), arg_field(spills),
                   arg_int(round));

@@ -56,7 +56,7 @@ static void expression_run(op_call *call)
     field a = op_input(call, "a"), b = op_input(call, "b");
     field c = op_input(call, "c"), d = op_input(call, "d");
     device_buffer *steps = op_upload(call, program->steps, program->count * sizeof(packed_step));
-    op_grid grid = weighing(each_vector(call->domain.window), 1 + (double)program->count / 2);
+    op_grid grid = weighing(each_vector(call->domain.window), 1 + 3 * (double)program->count);
     OP_LAUNCH(call, "maths/expression", "op_expression", grid, arg_positions(call),
               arg_field(op_output(call, "output")), arg_field(a), arg_field(b), arg_field(c),
               arg_field(d), arg_buffer(steps), arg_int((int32_t)program->count));

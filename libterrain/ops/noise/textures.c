@@ -21,7 +21,7 @@ static void launch_octaves(op_call *call, const char *kernel, double weight, con
 
 static void damped_run(op_call *call)
 {
-    launch_octaves(call, "damped_noise", 4, "damping", "bend");
+    launch_octaves(call, "damped_noise", 20, "damping", "bend");
 }
 
 const op op_damped_noise = {
@@ -40,7 +40,7 @@ static const op_setting gabor_settings[] = {
 
 static void gabor_run(op_call *call)
 {
-    launch_octaves(call, "gabor", 25, "direction", "spread");
+    launch_octaves(call, "gabor", 120, "direction", "spread");
 }
 
 const op op_gabor = {

@@ -25,7 +25,7 @@ static op_argument arg_turn(const op_call *call)
 static void run_ellipse(op_call *call)
 {
     const double *size = node_value_of(call->node, "size")->numbers;
-    OP_LAUNCH(call, "sdf/figures", "ellipse", weighing(each_vector(call->domain.window), 30),
+    OP_LAUNCH(call, "sdf/figures", "ellipse", weighing(each_vector(call->domain.window), 70),
               arg_positions(call), arg_field(op_output(call, "output")),
               arg_setting(call, "center"), arg_turn(call), arg_float2(size[0] / 2, size[1] / 2));
 }

@@ -88,6 +88,8 @@ bool zip_folder(const char *folder, draft *into, const terrain_observer *observe
         const char *cause = archive_error_string(self.archive);
         problem_set(problem, 500, "cannot pack the result: %s", cause ? cause : "cancelled");
         archive_write_fail(self.archive);
+        // Freeing a failed archive does not close it, which would leak its buffer.
+        archive_write_close(self.archive);
     }
     archive_write_free(self.archive);
     return packed;

@@ -43,8 +43,8 @@ def built(document, *options):
     return terrainc("-", "-o", "-", *options, input=json.dumps(document).encode()).stdout
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + PATIENCE
+def wait_until(condition, seconds=PATIENCE):
+    deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.02)

@@ -14,7 +14,7 @@ from urllib.parse import urlencode
 
 import numpy as np
 import pytest
-from harness import PATIENCE, SOURCE, built
+from harness import PATIENCE, SOURCE, built, wait_until
 from support.terrain import graph, positions
 from test_tiles import RADIUS, mercator
 
@@ -66,16 +66,20 @@ def site(tmp_path_factory):
 def visit(site, query, places, profile):
     page = (SOURCE / "examples/map/index.html").read_text()
     (site.folder / "index.html").write_text(page + PROBE % json.dumps(places))
+    # The page is our own, and Chromium's sandbox starts neither as root nor in a chroot or a container.
     command = [CHROMIUM, "--headless", "--enable-unsafe-swiftshader", "--window-size=500,500",
                "--disable-quic", "--disable-background-networking", "--disable-component-update",
                "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-               "--no-first-run", f"--user-data-dir={profile}", *["--no-sandbox"] * (os.geteuid() == 0),
+               "--no-first-run", f"--user-data-dir={profile}", "--no-sandbox",
                f"http://127.0.0.1:{site.server_port}/?{urlencode(query)}"]
     with subprocess.Popen(command, start_new_session=True) as browser:
         try:
-            return site.reports.get(timeout=3 * PATIENCE)
+            wait_until(lambda: browser.poll() is not None or not site.reports.empty(), 3 * PATIENCE)
+            assert browser.returncode is None, "Chromium ended early"
+            return site.reports.get()
         finally:
-            os.killpg(browser.pid, signal.SIGKILL)
+            if browser.returncode is None:
+                os.killpg(browser.pid, signal.SIGKILL)
 
 
 def degrees(east, north):

@@ -30,6 +30,211 @@
     <elf-symbol name='terrain_schema_json' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='terrain_version' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-function-symbols>
+  <abi-instr address-size='64' path='base.c' language='LANG_C11'>
+    <type-decl name='char' size-in-bits='8' id='a84c031d'/>
+    <qualified-type-def type-id='a84c031d' const='yes' id='9b45d938'/>
+    <pointer-type-def type-id='9b45d938' size-in-bits='64' id='80f4b756'/>
+    <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
+    <type-decl name='void' id='48b5725f'/>
+    <function-decl name='terrain_free' mangled-name='terrain_free' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='terrain_free'>
+      <parameter type-id='eaa32e2f' name='text'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='terrain_version' mangled-name='terrain_version' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='terrain_version'>
+      <return type-id='80f4b756'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='context.c' language='LANG_C11'>
+    <type-decl name='bool' size-in-bits='8' id='c894953d'/>
+    <type-decl name='double' size-in-bits='64' id='a0eb0f08'/>
+    <type-decl name='long int' size-in-bits='64' id='95e97e5e'/>
+    <class-decl name='terrain_context_options' size-in-bits='640' is-struct='yes' visibility='default' id='f27357f3'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='device' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='exact_only' type-id='c894953d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='136'>
+        <var-decl name='rate_again' type-id='c894953d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='memory' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='cache_memory' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='cache_folder' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='observer' type-id='00da3e98' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='cache_disk' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='terrain_observer' size-in-bits='192' is-struct='yes' visibility='default' id='c0bf0f0d'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='progress' type-id='e80f9672' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='warning' type-id='8102f025' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='user' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='__int64_t' type-id='95e97e5e' id='0c9942d2'/>
+    <typedef-decl name='__uint64_t' type-id='f0981eeb' id='8910171f'/>
+    <typedef-decl name='int64_t' type-id='0c9942d2' id='9da381c4'/>
+    <typedef-decl name='size_t' type-id='f0981eeb' id='b59d7dce'/>
+    <typedef-decl name='terrain_context_options' type-id='f27357f3' id='12a34214'/>
+    <typedef-decl name='terrain_observer' type-id='c0bf0f0d' id='00da3e98'/>
+    <typedef-decl name='uint64_t' type-id='8910171f' id='9c313c2d'/>
+    <type-decl name='unsigned long int' size-in-bits='64' id='f0981eeb'/>
+    <pointer-type-def type-id='1c48eba8' size-in-bits='64' id='e80f9672'/>
+    <qualified-type-def type-id='12a34214' const='yes' id='01b63324'/>
+    <pointer-type-def type-id='01b63324' size-in-bits='64' id='bfd25f0a'/>
+    <qualified-type-def type-id='00da3e98' const='yes' id='017752e8'/>
+    <pointer-type-def type-id='017752e8' size-in-bits='64' id='10d74766'/>
+    <pointer-type-def type-id='fda39aa9' size-in-bits='64' id='8102f025'/>
+    <function-decl name='terrain_context_create' mangled-name='terrain_context_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='terrain_context_create'>
+      <parameter type-id='bfd25f0a' name='options'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='terrain_context_free' mangled-name='terrain_context_free' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='terrain_context_free'>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='terrain_context_warm' mangled-name='terrain_context_warm' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='terrain_context_warm'>
+      <parameter type-id='10d74766' name='observer'/>
+      <return type-id='c894953d'/>
+    </function-decl>
+    <function-type size-in-bits='64' id='1c48eba8'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='a0eb0f08'/>
+      <return type-id='c894953d'/>
+    </function-type>
+    <function-type size-in-bits='64' id='fda39aa9'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+  </abi-instr>
+  <abi-instr address-size='64' path='devices.c' language='LANG_C11'>
+    <pointer-type-def type-id='a84c031d' size-in-bits='64' id='26a90f95'/>
+    <function-decl name='terrain_devices_json' mangled-name='terrain_devices_json' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='terrain_devices_json'>
+      <parameter type-id='bfd25f0a' name='options'/>
+      <return type-id='26a90f95'/>
+    </function-decl>
+    <function-decl name='terrain_diagnosis_json' mangled-name='terrain_diagnosis_json' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='terrain_diagnosis_json'>
+      <parameter type-id='bfd25f0a' name='options'/>
+      <return type-id='26a90f95'/>
+    </function-decl>
+  </abi-instr>
+  <abi-instr address-size='64' path='evaluate.c' language='LANG_C11'>
+    <type-decl name='float' size-in-bits='32' id='a6c45d85'/>
+    <class-decl name='terrain_lattice' size-in-bits='256' is-struct='yes' visibility='default' id='f7e992db'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='x' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='y' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='spacing_x' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='spacing_y' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='terrain_request' size-in-bits='768' is-struct='yes' visibility='default' id='008c4584'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='lattice' type-id='26dcd4b6' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='window' type-id='b5b6d58a' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='points' type-id='a6370261' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='point_count' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='profile' type-id='9b23c9ad' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='observer' type-id='00da3e98' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='terrain_target' size-in-bits='384' is-struct='yes' visibility='default' id='661d137e'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='samples' type-id='361f7a7d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='select' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='normals' type-id='c894953d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='sample_stride' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='row_stride' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='terrain_window' size-in-bits='256' is-struct='yes' visibility='default' id='77239563'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='column' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='row' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='columns' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='rows' type-id='9da381c4' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <typedef-decl name='terrain_lattice' type-id='f7e992db' id='671dc2a8'/>
+    <typedef-decl name='terrain_request' type-id='008c4584' id='27b77b7b'/>
+    <typedef-decl name='terrain_target' type-id='661d137e' id='94c44b47'/>
+    <typedef-decl name='terrain_window' type-id='77239563' id='b5b6d58a'/>
+    <pointer-type-def type-id='26a90f95' size-in-bits='64' id='9b23c9ad'/>
+    <qualified-type-def type-id='a0eb0f08' const='yes' id='c80c3491'/>
+    <pointer-type-def type-id='c80c3491' size-in-bits='64' id='a6370261'/>
+    <qualified-type-def type-id='671dc2a8' const='yes' id='7d1d2218'/>
+    <pointer-type-def type-id='7d1d2218' size-in-bits='64' id='26dcd4b6'/>
+    <qualified-type-def type-id='27b77b7b' const='yes' id='9c4908cb'/>
+    <pointer-type-def type-id='9c4908cb' size-in-bits='64' id='e7f8fa33'/>
+    <qualified-type-def type-id='94c44b47' const='yes' id='0d59f2b7'/>
+    <pointer-type-def type-id='0d59f2b7' size-in-bits='64' id='a198ed27'/>
+    <pointer-type-def type-id='a6c45d85' size-in-bits='64' id='361f7a7d'/>
+    <function-decl name='terrain_evaluate' mangled-name='terrain_evaluate' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='terrain_evaluate'>
+      <parameter type-id='e7f8fa33' name='request'/>
+      <parameter type-id='a198ed27' name='targets'/>
+      <parameter type-id='b59d7dce' name='target_count'/>
+      <return type-id='c894953d'/>
+    </function-decl>
+    <function-decl name='terrain_plan_json' mangled-name='terrain_plan_json' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='terrain_plan_json'>
+      <parameter type-id='e7f8fa33' name='request'/>
+      <parameter type-id='80f4b756' name='select'/>
+      <return type-id='26a90f95'/>
+    </function-decl>
+  </abi-instr>
   <abi-instr address-size='64' path='export.c' language='LANG_C11'>
     <class-decl name='terrain_export_options' size-in-bits='1088' is-struct='yes' visibility='default' id='a0c1bc64'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -221,12 +426,12 @@
         <var-decl name='latitude' type-id='a0eb0f08' visibility='default'/>
       </data-member>
     </class-decl>
-    <typedef-decl name='__uint32_t' type-id='f0981eeb' id='62f1140c'/>
+    <typedef-decl name='__uint32_t' type-id='f0981eec' id='62f1140c'/>
     <typedef-decl name='terrain_graph_options' type-id='a8849eec' id='47be38a7'/>
     <typedef-decl name='terrain_limits' type-id='33b5190f' id='10166472'/>
     <typedef-decl name='terrain_world' type-id='39ecffb1' id='ac43eada'/>
     <typedef-decl name='uint32_t' type-id='62f1140c' id='8f92235e'/>
-    <type-decl name='unsigned int' size-in-bits='32' id='f0981eeb'/>
+    <type-decl name='unsigned int' size-in-bits='32' id='f0981eec'/>
     <pointer-type-def type-id='2fa85918' size-in-bits='64' id='5efbe7a2'/>
     <pointer-type-def type-id='73897c73' size-in-bits='64' id='66365137'/>
     <qualified-type-def type-id='80f4b756' const='yes' id='b99c00c9'/>
@@ -313,31 +518,6 @@
       <return type-id='c894953d'/>
     </function-decl>
   </abi-instr>
-  <abi-instr address-size='64' path='devices.c' language='LANG_C11'>
-    <pointer-type-def type-id='a84c031d' size-in-bits='64' id='26a90f95'/>
-    <function-decl name='terrain_devices_json' mangled-name='terrain_devices_json' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='terrain_devices_json'>
-      <parameter type-id='bfd25f0a' name='options'/>
-      <return type-id='26a90f95'/>
-    </function-decl>
-    <function-decl name='terrain_diagnosis_json' mangled-name='terrain_diagnosis_json' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='terrain_diagnosis_json'>
-      <parameter type-id='bfd25f0a' name='options'/>
-      <return type-id='26a90f95'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='base.c' language='LANG_C11'>
-    <type-decl name='char' size-in-bits='8' id='a84c031d'/>
-    <qualified-type-def type-id='a84c031d' const='yes' id='9b45d938'/>
-    <pointer-type-def type-id='9b45d938' size-in-bits='64' id='80f4b756'/>
-    <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
-    <type-decl name='void' id='48b5725f'/>
-    <function-decl name='terrain_free' mangled-name='terrain_free' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='terrain_free'>
-      <parameter type-id='eaa32e2f' name='text'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
-    <function-decl name='terrain_version' mangled-name='terrain_version' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='terrain_version'>
-      <return type-id='80f4b756'/>
-    </function-decl>
-  </abi-instr>
   <abi-instr address-size='64' path='error.c' language='LANG_C11'>
     <enum-decl name='terrain_status' id='b5607674'>
       <underlying-type type-id='9cac1fee'/>
@@ -363,183 +543,6 @@
     </function-decl>
     <function-decl name='terrain_error_free' mangled-name='terrain_error_free' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='terrain_error_free'>
       <return type-id='48b5725f'/>
-    </function-decl>
-  </abi-instr>
-  <abi-instr address-size='64' path='context.c' language='LANG_C11'>
-    <type-decl name='bool' size-in-bits='8' id='c894953d'/>
-    <type-decl name='double' size-in-bits='64' id='a0eb0f08'/>
-    <type-decl name='long int' size-in-bits='64' id='95e97e5e'/>
-    <class-decl name='terrain_context_options' size-in-bits='576' is-struct='yes' visibility='default' id='f27357f3'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='device' type-id='80f4b756' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='exact_only' type-id='c894953d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='136'>
-        <var-decl name='rate_again' type-id='c894953d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='memory' type-id='9c313c2d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='cache_memory' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='320'>
-        <var-decl name='cache_folder' type-id='80f4b756' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='384'>
-        <var-decl name='observer' type-id='00da3e98' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <class-decl name='terrain_observer' size-in-bits='192' is-struct='yes' visibility='default' id='c0bf0f0d'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='progress' type-id='e80f9672' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='warning' type-id='8102f025' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='user' type-id='eaa32e2f' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <typedef-decl name='__int64_t' type-id='95e97e5e' id='0c9942d2'/>
-    <typedef-decl name='__uint64_t' type-id='f0981eec' id='8910171f'/>
-    <typedef-decl name='int64_t' type-id='0c9942d2' id='9da381c4'/>
-    <typedef-decl name='size_t' type-id='f0981eec' id='b59d7dce'/>
-    <typedef-decl name='terrain_context_options' type-id='f27357f3' id='12a34214'/>
-    <typedef-decl name='terrain_observer' type-id='c0bf0f0d' id='00da3e98'/>
-    <typedef-decl name='uint64_t' type-id='8910171f' id='9c313c2d'/>
-    <type-decl name='unsigned long int' size-in-bits='64' id='f0981eec'/>
-    <pointer-type-def type-id='1c48eba8' size-in-bits='64' id='e80f9672'/>
-    <qualified-type-def type-id='12a34214' const='yes' id='01b63324'/>
-    <pointer-type-def type-id='01b63324' size-in-bits='64' id='bfd25f0a'/>
-    <qualified-type-def type-id='00da3e98' const='yes' id='017752e8'/>
-    <pointer-type-def type-id='017752e8' size-in-bits='64' id='10d74766'/>
-    <pointer-type-def type-id='fda39aa9' size-in-bits='64' id='8102f025'/>
-    <function-decl name='terrain_context_create' mangled-name='terrain_context_create' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='terrain_context_create'>
-      <parameter type-id='bfd25f0a' name='options'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
-    <function-decl name='terrain_context_free' mangled-name='terrain_context_free' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='terrain_context_free'>
-      <return type-id='48b5725f'/>
-    </function-decl>
-    <function-decl name='terrain_context_warm' mangled-name='terrain_context_warm' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='terrain_context_warm'>
-      <parameter type-id='10d74766' name='observer'/>
-      <return type-id='c894953d'/>
-    </function-decl>
-    <function-type size-in-bits='64' id='1c48eba8'>
-      <parameter type-id='eaa32e2f'/>
-      <parameter type-id='80f4b756'/>
-      <parameter type-id='a0eb0f08'/>
-      <return type-id='c894953d'/>
-    </function-type>
-    <function-type size-in-bits='64' id='fda39aa9'>
-      <parameter type-id='eaa32e2f'/>
-      <parameter type-id='80f4b756'/>
-      <return type-id='48b5725f'/>
-    </function-type>
-  </abi-instr>
-  <abi-instr address-size='64' path='evaluate.c' language='LANG_C11'>
-    <type-decl name='float' size-in-bits='32' id='a6c45d85'/>
-    <class-decl name='terrain_lattice' size-in-bits='256' is-struct='yes' visibility='default' id='f7e992db'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='x' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='y' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='spacing_x' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='spacing_y' type-id='a0eb0f08' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <class-decl name='terrain_request' size-in-bits='768' is-struct='yes' visibility='default' id='008c4584'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='lattice' type-id='26dcd4b6' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='window' type-id='b5b6d58a' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='384'>
-        <var-decl name='points' type-id='a6370261' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='448'>
-        <var-decl name='point_count' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='512'>
-        <var-decl name='profile' type-id='9b23c9ad' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='576'>
-        <var-decl name='observer' type-id='00da3e98' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <class-decl name='terrain_target' size-in-bits='384' is-struct='yes' visibility='default' id='661d137e'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='samples' type-id='361f7a7d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='select' type-id='80f4b756' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='normals' type-id='c894953d' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='sample_stride' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='320'>
-        <var-decl name='row_stride' type-id='b59d7dce' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <class-decl name='terrain_window' size-in-bits='256' is-struct='yes' visibility='default' id='77239563'>
-      <data-member access='public' layout-offset-in-bits='0'>
-        <var-decl name='column' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='64'>
-        <var-decl name='row' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='128'>
-        <var-decl name='columns' type-id='9da381c4' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='192'>
-        <var-decl name='rows' type-id='9da381c4' visibility='default'/>
-      </data-member>
-    </class-decl>
-    <typedef-decl name='terrain_lattice' type-id='f7e992db' id='671dc2a8'/>
-    <typedef-decl name='terrain_request' type-id='008c4584' id='27b77b7b'/>
-    <typedef-decl name='terrain_target' type-id='661d137e' id='94c44b47'/>
-    <typedef-decl name='terrain_window' type-id='77239563' id='b5b6d58a'/>
-    <pointer-type-def type-id='26a90f95' size-in-bits='64' id='9b23c9ad'/>
-    <qualified-type-def type-id='a0eb0f08' const='yes' id='c80c3491'/>
-    <pointer-type-def type-id='c80c3491' size-in-bits='64' id='a6370261'/>
-    <qualified-type-def type-id='671dc2a8' const='yes' id='7d1d2218'/>
-    <pointer-type-def type-id='7d1d2218' size-in-bits='64' id='26dcd4b6'/>
-    <qualified-type-def type-id='27b77b7b' const='yes' id='9c4908cb'/>
-    <pointer-type-def type-id='9c4908cb' size-in-bits='64' id='e7f8fa33'/>
-    <qualified-type-def type-id='94c44b47' const='yes' id='0d59f2b7'/>
-    <pointer-type-def type-id='0d59f2b7' size-in-bits='64' id='a198ed27'/>
-    <pointer-type-def type-id='a6c45d85' size-in-bits='64' id='361f7a7d'/>
-    <function-decl name='terrain_evaluate' mangled-name='terrain_evaluate' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='terrain_evaluate'>
-      <parameter type-id='e7f8fa33' name='request'/>
-      <parameter type-id='a198ed27' name='targets'/>
-      <parameter type-id='b59d7dce' name='target_count'/>
-      <return type-id='c894953d'/>
-    </function-decl>
-    <function-decl name='terrain_plan_json' mangled-name='terrain_plan_json' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='terrain_plan_json'>
-      <parameter type-id='e7f8fa33' name='request'/>
-      <parameter type-id='80f4b756' name='select'/>
-      <return type-id='26a90f95'/>
     </function-decl>
   </abi-instr>
 </abi-corpus>

@@ -123,6 +123,17 @@ static void apply_definition(reader *self, const geo_library *geo, GTIFDefn *sys
     geo->GTIFFreeMemory(definition);
 }
 
+// libgeotiff prints these in full into a fixed buffer, which a huge one overflows.
+static bool is_plausible(const GTIFDefn *system)
+{
+    double total =
+        fabs(system->SemiMajor) + fabs(system->SemiMinor) + fabs(system->UOMLengthInMeters);
+    for (int i = 0; i < MAX_GTIF_PROJPARMS; i++) {
+        total += fabs(system->ProjParm[i]);
+    }
+    return total < 1e12;
+}
+
 static ST_TIFF *tags_of(geo_keys *keys, const geo_library *geo)
 {
     ST_TIFF *tags = geo->ST_Create();
@@ -143,10 +154,13 @@ static void apply_keys(reader *self, const geo_library *geo)
     geo->GTIFSetSimpleTagsMethods(&methods);
     ST_TIFF *tags = tags_of(keys, geo);
     GTIF *parsed = geo->GTIFNewWithMethodsEx(tags, &methods, ignore_message, NULL);
-    GTIFDefn system;
+    GTIFDefn system = {0};
     if (parsed) {
         geo->GTIFAttachPROJContext(parsed, geo->context);
-        if (geo->GTIFGetDefn(parsed, &system)) {
+    }
+    bool is_defined = parsed && geo->GTIFGetDefn(parsed, &system);
+    if (parsed && is_plausible(&system)) {
+        if (is_defined) {
             apply_definition(self, geo, &system);
         }
         self->height_unit = vertical_unit(keys, geo);

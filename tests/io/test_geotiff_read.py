@@ -154,3 +154,12 @@ def test_a_false_size_is_refused(tmp_path):
     path = tmp_path / "vast.tif"
     path.write_bytes(b"II*\0" + struct.pack("<IH", 8, len(tags)) + entries + bytes(4))
     assert b"import_cells" in run(path, status=2).stderr
+
+
+@pytest.mark.parametrize("number", [1e300, -1e300, np.inf, np.nan])
+def test_absurd_projection_parameters_cost_only_the_coordinate_system(tmp_path, number):
+    heights = np.arange(20, dtype="f4").reshape(4, 5)
+    system = "+proj=tmerc +datum=WGS84 +lon_0=8 +lat_0=47 +x_0=1234.5 +y_0=1234.5"
+    path = save(tmp_path / "dem.tif", dataset(heights, system=system))
+    path.write_bytes(path.read_bytes().replace(struct.pack("<d", 1234.5), struct.pack("<d", number)))
+    assert_imports(path, heights, warning="damaged GeoTIFF keys")

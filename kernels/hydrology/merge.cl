@@ -11,21 +11,6 @@
          lanes && (cell = INDEX(layout, column, row) + popcount(~lanes & (lanes - 1)), true);      \
          lanes &= lanes - 1)
 
-INLINE uint lane_bits(intN mask)
-{
-    if (!any_lane(mask)) {
-        return 0;
-    }
-    int lanes[LANES];
-    store_lanes(mask ? (intN)1 << LANE_INDEX : (intN)0, lanes);
-    uint bits = 0;
-#pragma unroll
-    for (int lane = 0; lane < LANES; lane++) {
-        bits |= lanes[lane];
-    }
-    return bits;
-}
-
 INLINE intN is_in_grid(GRID, int column)
 {
     return column + LANE_INDEX < COLUMNS;

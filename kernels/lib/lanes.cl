@@ -72,6 +72,22 @@ INLINE bool any_lane(intN mask)
 #endif
 }
 
+// Bit n is set if lane n is.
+INLINE uint lane_bits(intN mask)
+{
+    if (!any_lane(mask)) {
+        return 0;
+    }
+    int lanes[LANES];
+    store_lanes(mask ? (intN)1 << LANE_INDEX : (intN)0, lanes);
+    uint bits = 0;
+#pragma unroll
+    for (int lane = 0; lane < LANES; lane++) {
+        bits |= lanes[lane];
+    }
+    return bits;
+}
+
 // data[index] for each lane.
 INLINE floatN gather(global const float *data, intN index)
 {

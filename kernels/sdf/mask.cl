@@ -105,19 +105,6 @@ INLINE int end_of_run(global const float *gaps, int first, int columns)
     return end;
 }
 
-// Bit n is set if lane n is.
-INLINE uint lane_bits(intN mask)
-{
-    int bits[LANES];
-    store_lanes(mask ? (intN)1 << LANE_INDEX : (intN)0, bits);
-    int all = 0;
-#pragma unroll
-    for (int lane = 0; lane < LANES; lane++) {
-        all |= bits[lane];
-    }
-    return as_uint(all);
-}
-
 INLINE void scan_run(envelope *lowest, global const float *gaps, int2 run, int columns,
                      float squared_aspect)
 {

@@ -134,6 +134,21 @@ static bool is_plausible(const GTIFDefn *system)
     return total < 1e12;
 }
 
+// False if the keys are damaged. Keys that define no system are not.
+static bool apply_system(reader *self, const geo_library *geo, GTIF *parsed)
+{
+    GTIFDefn system = {0};
+    geo->GTIFAttachPROJContext(parsed, geo->context);
+    bool is_defined = geo->GTIFGetDefn(parsed, &system);
+    if (!is_plausible(&system)) {
+        return false;
+    }
+    if (is_defined) {
+        apply_definition(self, geo, &system);
+    }
+    return true;
+}
+
 static ST_TIFF *tags_of(geo_keys *keys, const geo_library *geo)
 {
     ST_TIFF *tags = geo->ST_Create();
@@ -154,15 +169,7 @@ static void apply_keys(reader *self, const geo_library *geo)
     geo->GTIFSetSimpleTagsMethods(&methods);
     ST_TIFF *tags = tags_of(keys, geo);
     GTIF *parsed = geo->GTIFNewWithMethodsEx(tags, &methods, ignore_message, NULL);
-    GTIFDefn system = {0};
-    if (parsed) {
-        geo->GTIFAttachPROJContext(parsed, geo->context);
-    }
-    bool is_defined = parsed && geo->GTIFGetDefn(parsed, &system);
-    if (parsed && is_plausible(&system)) {
-        if (is_defined) {
-            apply_definition(self, geo, &system);
-        }
+    if (parsed && apply_system(self, geo, parsed)) {
         self->height_unit = vertical_unit(keys, geo);
         if (self->height_unit != 0 && self->height_unit != 1) {
             forget_vertical_system(keys);

@@ -56,8 +56,9 @@ INLINE floatN presence(floatN depth, float cell)
 // `cut` and `ice` are measured from the smooth `ground`. Floors lose the input's finer detail, and
 // walls keep the share `rough` of it.
 kernel void glacier_ports(GRID, OUTPUT(carved), OUTPUT(wear), OUTPUT(sediment), OUTPUT(thickness),
-                          FIELD(heights), FIELD(ground), FIELD(cut), FIELD(ice), FIELD(rough),
-                          FIELD(banks), FIELD(mask), float bank_height, float cell)
+                          OUTPUT(lost), FIELD(heights), FIELD(ground), FIELD(cut), FIELD(ice),
+                          FIELD(rough), FIELD(banks), FIELD(mask), float bank_height,
+                          float lost_share, float cell)
 {
     EACH_VECTOR;
     floatN height = LOAD(heights);
@@ -73,4 +74,5 @@ kernel void glacier_ports(GRID, OUTPUT(carved), OUTPUT(wear), OUTPUT(sediment), 
     STORE(wear, removed * acts);
     STORE(sediment, laid * acts);
     STORE(thickness, or_zero(frozen) * acts);
+    STORE(lost, removed * lost_share * acts);
 }

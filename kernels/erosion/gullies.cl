@@ -49,9 +49,9 @@ INLINE floatN ease_out(floatN t)
 }
 
 kernel void cut_gullies(GRID, POSITIONS, OUTPUT(furrowed), OUTPUT(wear), OUTPUT(sediment),
-                        OUTPUT(ridges), FIELD(heights), FIELD(smooth), FIELD(depth), FIELD(mask),
-                        float2 spacing, long frequency, float wavelength, float full_slope,
-                        int octaves, uint seed)
+                        OUTPUT(ridges), OUTPUT(net_wear), FIELD(heights), FIELD(smooth),
+                        FIELD(depth), FIELD(mask), float2 spacing, float finest, long frequency,
+                        float wavelength, float full_slope, int octaves, uint seed)
 {
     EACH_VECTOR;
     gradient slope = gradient_of(PASS(smooth), column, row, spacing);
@@ -74,7 +74,7 @@ kernel void cut_gullies(GRID, POSITIONS, OUTPUT(furrowed), OUTPUT(wear), OUTPUT(
         // Finer gullies leave the crests and beds of coarser ones alone, which sharpens those.
         shape = mixN(shape, wave.cosine, open);
         // Gullies too fine for the samples would show as spikes.
-        floatN shown = smoothN(0.5f * share * wavelength / max(spacing.x, spacing.y) - 1.0f);
+        floatN shown = smoothN(0.5f * share * wavelength / finest - 1.0f);
         sum = fma(shape, share * shown, sum);
         floatN side = clampN(8.0f * wave.sine, -1.0f, 1.0f) * steering * open;
         slope.east = fma(-side, across.east, slope.east);
@@ -92,4 +92,5 @@ kernel void cut_gullies(GRID, POSITIONS, OUTPUT(furrowed), OUTPUT(wear), OUTPUT(
     STORE(wear, maxN(-change, 0.0f));
     STORE(sediment, maxN(change, 0.0f));
     STORE(ridges, sum * acts / (2.0f - 2.0f * share));
+    STORE(net_wear, is_void(change) ? (floatN)0.0f : -change);
 }

@@ -10,7 +10,7 @@ INLINE floatN base_shift(intN bed, float variation, uint seed)
 
 // `relief` is a bed's true thickness, which is how far its cap can stand out.
 kernel void expose_beds(GRID, POSITIONS, OUTPUT(stepped), OUTPUT(hardness), OUTPUT(beds),
-                        OUTPUT(wear), OUTPUT(sediment), FIELD(heights), FIELD(fold),
+                        OUTPUT(wear), OUTPUT(sediment), OUTPUT(lost), FIELD(heights), FIELD(fold),
                         FIELD(strength), FIELD(mask), long2 tilt, float thickness, float relief,
                         float variation, uint seed)
 {
@@ -44,4 +44,5 @@ kernel void expose_beds(GRID, POSITIONS, OUTPUT(stepped), OUTPUT(hardness), OUTP
     STORE(beds, own + (up - up));
     STORE(wear, (up - rock) * metres);
     STORE(sediment, (surface - rock) * metres);
+    STORE(lost, (up - surface) * metres);
 }

@@ -3,6 +3,7 @@
 import json
 import resource
 import statistics
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -59,14 +60,14 @@ def resident_mib() -> float:
 
 
 def streaming(bench: Bench) -> Iterator[Row]:
-    """The cache is full within the first fifth of the walk. Only a CPU's buffers are in the process's memory."""
+    """A run is a minute. The cache is full within its first fifth. Only a CPU's buffers are the process's memory."""
     job = endless(Library(bench.library.build, bench.library.device, cache_memory=CACHE_MIB << 20))
-    fifth, peaks = 100 * (bench.runs or 4), []
-    for start in range(0, 5 * fifth, fifth):
-        peak = 0.0
-        for x in range(start, start + fifth):
-            chunk_seconds(job, x // 5, x % 5)
-            peak = max(peak, resident_mib())
+    minutes, walked, peaks = bench.runs or 1, 0, []
+    for _ in range(5):
+        peak, end = 0.0, time.monotonic() + 60 * minutes / 5
+        while time.monotonic() < end:
+            chunk_seconds(job, walked // 5, walked % 5)
+            peak, walked = max(peak, resident_mib()), walked + 1
         peaks.append(peak)
-    yield Row(f"{5 * fifth} chunks, {CACHE_MIB} MiB of cache", " ".join(f"{peak:.0f}" for peak in peaks) + " MiB",
+    yield Row(f"{walked} chunks in {minutes} min", " ".join(f"{peak:.0f}" for peak in peaks) + " MiB",
               f"at most {MOST_GROWTH:g} times the first", max(peaks) <= MOST_GROWTH * peaks[0])

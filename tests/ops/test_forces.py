@@ -41,6 +41,14 @@ def test_strata_make_benches_under_hard_cliffs():
     assert hardness[slope > 0.5].mean() > 0.8 and hardness[slope < 0.1] == pytest.approx(0.3)
 
 
+def test_strata_lose_the_wedge_between_a_ramp_and_its_benches():
+    lost = run("strata", "0.25 * x", "lost", 1024, thickness=64, variation=0, dip=0, strength=1)
+    up = (np.arange(10000) + 0.5) / 10000
+    into_cap = np.clip((up - 0.84) / 0.16, 0, 1)
+    bench = np.minimum(0.4 * up**3 + 0.6 * into_cap**2 * (3 - 2 * into_cap), up)
+    assert lost.mean() == pytest.approx(64 * (up - bench).mean(), rel=1e-3)
+
+
 def test_a_hillside_along_the_dip_stays_in_one_bed():
     assert np.ptp(run("strata", "30 - x", "bed", dip=45, direction=90, variation=0)) == 0
     assert np.ptp(run("strata", "30 - x", "bed", dip=45, direction=270, variation=0)) > 0.5

@@ -38,7 +38,7 @@ def test_the_ports_add_up_to_the_change_and_a_mask_stops_it(op):
 
 
 @pytest.mark.parametrize("op,settings", [("water_flow", {}), ("coast", {"sea_level": -40, "shelf_width": 150}),
-                                         ("coast", {"sea_level": 0, "retreat": 10})])
+                                         ("coast", {"sea_level": 0, "retreat": 10}), ("strata", {}), ("glacier", {})])
 def test_what_is_removed_is_laid_down_or_leaves_the_world(op, settings):
     wear, sediment, lost = ports(op, "wear sediment lost", resolution=256, **settings)
     assert wear.sum() == pytest.approx(sediment.sum() + lost.sum(), rel=1e-3)
@@ -66,6 +66,16 @@ def test_local_forces_lay_down_outside_the_world_what_they_carry_out_of_it(op, s
     assert wear[within].sum() == pytest.approx(sediment[within].sum() + left, rel=1e-3)
 
 
+@pytest.mark.parametrize("resolution,octaves", [(128, 4), (1024, 8)])
+def test_gullies_lose_a_part_of_their_wear_evenly_over_a_slope(resolution, octaves):
+    cone = formula("max(0, 300 - 0.9 * sqrt(x * x + y * y))")
+    window = f"{-resolution // 2},{-resolution // 2},{2 * resolution},{2 * resolution}"
+    wear, sediment, lost = ports("gullies", "wear sediment lost", cone, resolution, ("--window", window),
+                                 wavelength=100, depth=8, octaves=octaves, seed=3)
+    assert wear.sum() == pytest.approx(sediment.sum() + lost.sum(), rel=1e-3)
+    assert lost.sum() > 0.1 * wear.sum() and -0.01 * wear.max() < lost.min() and lost.max() < 0.2 * wear.max()
+
+
 def test_drops_count_what_they_carry_into_voids():
     nodes = {"radius": formula("sqrt(x * x + y * y)"), "huge": {**formula("(a > 400) * 1e30 * 1e30"), "a": "@radius"},
              **nodes_of("droplets", {**formula("300 - 0.6 * a + (b - b)"), "a": "@radius", "b": "@huge"})}
@@ -73,12 +83,13 @@ def test_drops_count_what_they_carry_into_voids():
     assert lost > 0.1 * wear and wear == pytest.approx(sediment + lost, rel=1e-3)
 
 
-def test_moraines_hold_less_than_the_ice_has_cut():
+def test_moraines_hold_a_part_of_what_the_ice_has_cut_and_meltwater_takes_the_rest():
     # A shallow trough in a plain yields little rock, and has room for high banks.
     nodes = {"line": formula("-20 * x"), **nodes_of("glacier", formula("0.02 * x + 0.03 * abs(y)"), moraine=1000,
                                                     depth=2, snow_line="@line", melt=0)}
-    wear, sediment = render_ports(nodes, ["@a.wear", "@a.sediment"])
+    wear, sediment, lost = render_ports(nodes, ["@a.wear", "@a.sediment", "@a.lost"])
     assert 0.3 * wear.sum() < sediment.sum() < 0.7 * wear.sum()
+    assert wear.sum() == pytest.approx(sediment.sum() + lost.sum(), rel=1e-3)
 
 
 @pytest.mark.parametrize("op", SETTINGS)
@@ -93,7 +104,7 @@ def test_the_change_is_the_same_at_a_quarter_of_the_spacing(op):
 @pytest.mark.parametrize("op", ["droplets", "gullies", "snow", "strata"])
 def test_tiles_of_an_endless_world_equal_the_whole_far_from_the_origin(op):
     def window(*place):
-        links = ["@a", "@a.wear"]
+        links = ["@a", "@a.wear"] + ["@a.lost"] * (op != "snow")
         return np.array(render_ports(nodes_of(op), links, SIZE, 200, ("--window", ",".join(map(str, place))),
                                      endless=True, center=[-1e7, 3e6]))
 

@@ -9,8 +9,9 @@
 
 #include <math.h>
 
+enum { OUTPUT, WEAR, SEDIMENT, ICE, LOST };
 // Slots after the ports run out, so the moraines take that of their port.
-enum { GROUND_SLOT = OP_MOST_PORTS, CUT_SLOT, ICE_SLOT, ROUGH_SLOT, MORAINE_SLOT = 2 };
+enum { GROUND_SLOT = OP_MOST_PORTS, CUT_SLOT, ICE_SLOT, ROUGH_SLOT, MORAINE_SLOT = SEDIMENT };
 
 // The steepest that a floor climbs, until it lies as far below the river as it may.
 #define FLOOR_SLOPE 0.09
@@ -38,6 +39,7 @@ static const op_port ports[] = {
     DEPTH_PORT("wear", "The depth of rock that was removed."),
     DEPTH_PORT("sediment", "The depth of the moraines."),
     DEPTH_PORT("ice", "The thickness of the ice; add it to the output to show it."),
+    DEPTH_PORT("lost", "The part of the wear that meltwater took out of the world."),
 };
 
 static window glacier_window(const node *self, const world *place)
@@ -84,6 +86,36 @@ static field softened(op_call *call, field rough)
     return soft;
 }
 
+// What the ice has shaped, before the input's own detail is put back.
+typedef struct {
+    field ground, cut, ice, rough, banks;
+    double bank_height, lost_share;
+} troughs;
+
+// `into` has a field for each port.
+static void fill_ports(op_call *call, const troughs *shaped, field mask, const field *into)
+{
+    OP_LAUNCH(call, "erosion/glacier", "glacier_ports",
+              weighing(each_vector(call->domain.window), 3), arg_field(into[OUTPUT]),
+              arg_field(into[WEAR]), arg_field(into[SEDIMENT]), arg_field(into[ICE]),
+              arg_field(into[LOST]), arg_setting(call, "input"), arg_field(shaped->ground),
+              arg_field(shaped->cut), arg_field(shaped->ice), arg_field(shaped->rough),
+              arg_field(shaped->banks), arg_field(mask), arg_float(shaped->bank_height),
+              arg_float(shaped->lost_share),
+              arg_float(lattice_spacing(glacier_window(call->node, call->world).lattice)));
+}
+
+// The share of the wear that the moraines do not hold.
+static double lost_share(op_call *call, const troughs *shaped)
+{
+    window area = call->domain.window;
+    field into[COUNT_OF(ports)] = {
+        [WEAR] = op_scratch(call, area), [SEDIMENT] = op_scratch(call, area)};
+    fill_ports(call, shaped, field_constant(area, 1), into);
+    double wear = mean_of(call, into[WEAR]), sediment = mean_of(call, into[SEDIMENT]);
+    return wear > sediment ? 1 - sediment / wear : 0;
+}
+
 static void glacier_solve(op_call *call)
 {
     window area = call->domain.window;
@@ -97,29 +129,33 @@ static void glacier_solve(op_call *call)
               weighing(each_vector(area), 12 * RADIUS * RADIUS), arg_field(cut), arg_field(dug),
               arg_field(ice), arg_field(rough), arg_field(banks), arg_field(ground),
               arg_field(flow.sizes), arg_field(flow.floors), arg_field(flow.melt), arg_float(cell));
-    op_keep_field(call, GROUND_SLOT, softened(call, ground));
-    op_keep_field(call, CUT_SLOT, softened(call, cut));
-    op_keep_field(call, ICE_SLOT, softened(call, ice));
-    op_keep_field(call, ROUGH_SLOT, softened(call, rough));
-    op_keep_field(call, MORAINE_SLOT, softened(call, banks));
+    troughs shaped = {0};
+    op_keep_field(call, GROUND_SLOT, shaped.ground = softened(call, ground));
+    op_keep_field(call, CUT_SLOT, shaped.cut = softened(call, cut));
+    op_keep_field(call, ICE_SLOT, shaped.ice = softened(call, ice));
+    op_keep_field(call, ROUGH_SLOT, shaped.rough = softened(call, rough));
+    op_keep_field(call, MORAINE_SLOT, shaped.banks = softened(call, banks));
     double room = mean_of(call, banks), rubble = MOST_RUBBLE * mean_of(call, dug);
-    keep_number(call, MORAINE_SLOT,
-                room > 0 ? fmin(fmin(op_number(call, "moraine"), cell), rubble / room) : 0);
+    DROP_FIELDS(call, cut, ice, rough, banks, dug);
+    shaped.bank_height = room > 0 ? fmin(fmin(op_number(call, "moraine"), cell), rubble / room) : 0;
+    keep_number(call, MORAINE_SLOT, shaped.bank_height);
+    keep_number(call, LOST, lost_share(call, &shaped));
 }
 
 static void glacier_run(op_call *call)
 {
-    OP_LAUNCH(call, "erosion/glacier", "glacier_ports",
-              weighing(each_vector(call->domain.window), 3), arg_field(op_output(call, "output")),
-              arg_field(op_output(call, "wear")), arg_field(op_output(call, "sediment")),
-              arg_field(op_output(call, "ice")), arg_setting(call, "input"),
-              arg_field(grain_result(call, GROUND_SLOT, OP_CUBIC)),
-              arg_field(grain_result(call, CUT_SLOT, OP_CUBIC)),
-              arg_field(grain_result(call, ICE_SLOT, OP_CUBIC)),
-              arg_field(grain_result(call, ROUGH_SLOT, OP_CUBIC)),
-              arg_field(grain_result(call, MORAINE_SLOT, OP_CUBIC)), arg_setting(call, "mask"),
-              arg_float(kept_number(call, MORAINE_SLOT)),
-              arg_float(lattice_spacing(glacier_window(call->node, call->world).lattice)));
+    troughs shaped = {.bank_height = kept_number(call, MORAINE_SLOT),
+                      .lost_share = kept_number(call, LOST)};
+    shaped.ground = grain_result(call, GROUND_SLOT, OP_CUBIC);
+    shaped.cut = grain_result(call, CUT_SLOT, OP_CUBIC);
+    shaped.ice = grain_result(call, ICE_SLOT, OP_CUBIC);
+    shaped.rough = grain_result(call, ROUGH_SLOT, OP_CUBIC);
+    shaped.banks = grain_result(call, MORAINE_SLOT, OP_CUBIC);
+    field into[COUNT_OF(ports)];
+    for (size_t port = 0; port < COUNT_OF(ports); port++) {
+        into[port] = op_output(call, ports[port].name);
+    }
+    fill_ports(call, &shaped, op_input(call, "mask"), into);
 }
 
 const op op_glacier = {

@@ -4,6 +4,8 @@
 #include "ops/erosion/grain.h"
 #include "ops/filters/smoothing.h"
 
+#include <math.h>
+
 static const op_setting settings[] = {
     OP_INPUT("Heights whose slopes to furrow."),
     {"wavelength", OP_NUMBER, "m", 0.1, 1e5, 300, .help = "How far apart the largest gullies lie."},
@@ -20,22 +22,59 @@ static const op_port ports[] = {
     CHANGE_PORTS,
     {"ridges", OP_FIELD, NULL, -1, 1, .help = "1 on ridges and -1 in the beds of gullies.",
      .interpolation = OP_LINEAR},
+    DEPTH_PORT("lost",
+               "What the beds gave and the ridges did not gain, averaged over a few gullies."),
 };
 
-static void gullies_run(op_call *call)
+typedef struct {
+    field output, wear, sediment, ridges, net_wear;
+} furrows;
+
+static double wider_spacing(lattice grid)
+{
+    return fmax(lattice_spacing_x(grid), lattice_spacing_y(grid));
+}
+
+static void cut_gullies(op_call *call, furrows into)
 {
     window area = call->domain.window;
     double wavelength = op_number(call, "wavelength");
     field smooth = smoothed_input(call, "input", window_grow(area, 1, 1), 0.6 * wavelength);
     OP_LAUNCH(call, "erosion/gullies", "cut_gullies",
               weighing(each_vector(area), 12 * op_number(call, "octaves")), arg_window(area),
-              arg_field(op_output(call, "output")), arg_field(op_output(call, "wear")),
-              arg_field(op_output(call, "sediment")), arg_field(op_output(call, "ridges")),
-              arg_setting(call, "input"), arg_field(smooth), arg_setting(call, "depth"),
-              arg_setting(call, "mask"), arg_spacing(area),
+              arg_field(into.output), arg_field(into.wear), arg_field(into.sediment),
+              arg_field(into.ridges), arg_field(into.net_wear), arg_setting(call, "input"),
+              arg_field(smooth), arg_setting(call, "depth"), arg_setting(call, "mask"),
+              arg_spacing(area), arg_float(wider_spacing(area.lattice) / fmax(call->stage, 1)),
               arg_long(coordinate_from_metres(1 / wavelength)), arg_float(wavelength),
               arg_float(tan_degrees(op_number(call, "angle"))), arg_setting(call, "octaves"),
               arg_setting(call, "seed"));
+}
+
+// Stage k is the depth removed less that laid down, with the octaves that show on samples k times
+// as fine: those of the request, when the average is taken on a coarser lattice.
+static void gullies_run(op_call *call)
+{
+    window area = call->domain.window;
+    field unwanted = field_constant(area, 0);
+    furrows into = {unwanted, unwanted, unwanted, unwanted, unwanted};
+    if (call->stage) {
+        into.net_wear = op_scratch(call, area);
+        cut_gullies(call, into);
+        op_give_result(call, 0, into.net_wear);
+        return;
+    }
+    into.output = op_output(call, "output");
+    into.wear = op_output(call, "wear");
+    into.sediment = op_output(call, "sediment");
+    into.ridges = op_output(call, "ridges");
+    cut_gullies(call, into);
+    if (op_wants(call, "lost")) {
+        double radius = 3 * op_number(call, "wavelength");
+        double coarser =
+            wider_spacing(lattice_for_reach(area.lattice, radius)) / wider_spacing(area.lattice);
+        op_give(call, "lost", smoothed_stage(call, (int)round(coarser), area, radius));
+    }
 }
 
 const op op_gullies = {

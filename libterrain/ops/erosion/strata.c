@@ -21,6 +21,7 @@ static const op_port ports[] = {
     {"bed", OP_FIELD, NULL, 0, 1, .help = "A random value for each bed, to colour it by."},
     DEPTH_PORT("wear", "The depth of rock that was removed."),
     DEPTH_PORT("sediment", "The depth of scree under the cliffs."),
+    DEPTH_PORT("lost", "The part of the wear that was washed away."),
 };
 
 static void strata_run(op_call *call)
@@ -31,8 +32,8 @@ static void strata_run(op_call *call)
               arg_positions(call), arg_field(op_output(call, "output")),
               arg_field(op_output(call, "hardness")), arg_field(op_output(call, "bed")),
               arg_field(op_output(call, "wear")), arg_field(op_output(call, "sediment")),
-              arg_setting(call, "input"), arg_setting(call, "fold"), arg_setting(call, "strength"),
-              arg_setting(call, "mask"),
+              arg_field(op_output(call, "lost")), arg_setting(call, "input"),
+              arg_setting(call, "fold"), arg_setting(call, "strength"), arg_setting(call, "mask"),
               arg_long2(coordinate_from_metres(beds_a_metre * sin_degrees(direction)),
                         coordinate_from_metres(beds_a_metre * cos_degrees(direction))),
               arg_setting(call, "thickness"),

@@ -45,7 +45,8 @@ static field bell_along(op_call *call, field samples, window area, int east, dou
     return result;
 }
 
-field smoothed_input(op_call *call, const char *setting, window area, double radius)
+// Smooths `setting`, or the first result of `stage` if that is NULL.
+static field smoothed(op_call *call, const char *setting, int stage, window area, double radius)
 {
     lattice fine = lattice_for_reach(area.lattice, radius);
     int64_t across = blocks_to_fit(radius, lattice_spacing_x(fine), WIDEST_BELL);
@@ -57,9 +58,20 @@ field smoothed_input(op_call *call, const char *setting, window area, double rad
     float radius_y = (float)(radius / lattice_spacing_y(coarse));
     window source = window_grow(result, (int64_t)radius_x, (int64_t)radius_y);
 
-    field samples = op_input_on(call, setting, window_under_blocks(source, fine, across, down));
+    window read = window_under_blocks(source, fine, across, down);
+    field samples = setting ? op_input_on(call, setting, read) : op_stage(call, stage, 0, read);
     samples = is_direct ? samples : block_means(call, samples, source);
     samples = bell_along(call, samples, window_grow(result, 0, (int64_t)radius_y), 1, radius_x);
     samples = bell_along(call, samples, result, 0, radius_y);
     return op_resample_on(call, samples, OP_CUBIC, area);
+}
+
+field smoothed_input(op_call *call, const char *setting, window area, double radius)
+{
+    return smoothed(call, setting, 0, area, radius);
+}
+
+field smoothed_stage(op_call *call, int stage, window area, double radius)
+{
+    return smoothed(call, NULL, stage, area, radius);
 }

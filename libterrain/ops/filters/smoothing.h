@@ -15,6 +15,8 @@ window window_for_reach(window area, double radius);
 // A setting's field on `area`, averaged under a bell that ends `radius` metres away on each axis.
 // Voids are left out, and are filled where there is data within reach.
 field smoothed_input(op_call *call, const char *setting, window area, double radius);
+// The same, of the first result of one of the operator's stages.
+field smoothed_stage(op_call *call, int stage, window area, double radius);
 
 #define RADIUS_SETTING(metres, text)                                                               \
     {                                                                                              \

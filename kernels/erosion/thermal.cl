@@ -1,120 +1,109 @@
+#include "erosion/lib/near.cl"
 #include "erosion/lib/talus_strip.h"
-#include "lib/grid.cl"
-#include "lib/maths.cl"
 
 #define SPAN (LANES == 1 ? 1 : STRIP_COLUMNS)
+#define CORNERS_ACROSS (SPAN + LANES)
 
-// Within 0.07%, and far cheaper than a root and a division (constants of Moroz et al. 2018).
-INLINE floatN rough_inverse_root(floatN x)
+// Within 5%, and far cheaper than a division.
+INLINE floatN rough_inverse(floatN x)
 {
-    floatN guess = as_floatN(0x5f1ffff9 - (as_intN(x) >> 1));
-    return (0.703952253f * guess) * fma(-x * guess, guess, (floatN)2.38924456f);
+    return as_floatN(0x7ef311c7 - as_intN(x));
 }
 
-// What crosses an edge that rises by `rise`. Judging the whole gradient, not only its part across
-// the edge, makes cones round. Both cells of the edge compute the same bits, so no mass is lost.
-INLINE floatN flux(floatN rise, floatN sideways, floatN repose, float2 per_metre)
-{
-    floatN along = rise * per_metre.x;
-    floatN aside = is_void(sideways) ? (floatN)0.0f : sideways * (0.25f * per_metre.y);
-    floatN excess =
-        fma(-repose, rough_inverse_root(fma(along, along, fma(aside, aside, (floatN)0x1p-40f))),
-            (floatN)1.0f);
-    return excess > 0.0f ? rise * excess : (floatN)0.0f;
-}
-
-typedef struct {
-    floatN west, middle, east;
-} row_of_three;
-
-INLINE row_of_three three_at(FIELD(heights), int column, int row)
+// How freely debris moves at the corners of a strip's cells: 1 - (repose / slope)^2, or 0 on
+// gentler ground and beside a void. Judging the whole gradient makes cones round.
+INLINE void loosen_corners(float *corners, FIELD(heights), FIELD(limits), float aspect, int column,
+                           int row, int rows)
 {
     global const float *west = &CELL(heights, column, row);
-    row_of_three three = {load_samples(west), load_samples(west + 1), load_samples(west + 2)};
-    return three;
-}
-
-// The mean over the cell (column + 1, row + 1) and the one (east, south) from it.
-INLINE floatN edge_repose(FIELD(slopes), int column, int row, int east, int south)
-{
-    if (!PITCH(slopes)) {
-        return LOAD(slopes);
-    }
-    return 0.5f * (LOAD_AT(slopes, column + 1, row + 1) +
-                   LOAD_AT(slopes, column + 1 + east, row + 1 + south));
-}
-
-INLINE floatN flux_north(row_of_three north, row_of_three south, floatN repose, float4 cell)
-{
-    return flux(south.middle - north.middle, (north.east - north.west) + (south.east - south.west),
-                repose, cell.yx);
-}
-
-// The last lane of `before`, and then all but the last of `here`.
-INLINE floatN one_lane_west(floatN before, floatN here)
-{
-#if LANES == 16
-    return (floatN)(before.sf, here.s01234567, here.s89ab, here.scde);
-#elif LANES == 8
-    return (floatN)(before.s7, here.s0123, here.s456);
-#elif LANES == 4
-    return (floatN)(before.s3, here.s012);
-#elif LANES == 2
-    return (floatN)(before.s1, here.s0);
-#else
-    return before;
-#endif
-}
-
-// One vector's width of a strip. Unless it is the first, `eastern` holds what crossed the eastern
-// edges of the one before, which saves a third of the work.
-INLINE void relax_vector(OUTPUT(next), FIELD(heights), FIELD(slopes), float4 cell, int column,
-                         int row, int rows, bool is_first, floatN *eastern)
-{
-    row_of_three above = three_at(PASS(heights), column, row);
-    row_of_three here = three_at(PASS(heights), column, row + 1);
-    floatN to_north = flux_north(above, here, edge_repose(PASS(slopes), column, row, 0, -1), cell);
-    for (int i = 0; i < rows; i++) {
-        int y = row + i;
-        row_of_three below = three_at(PASS(heights), column, y + 2);
-        floatN tilt = below.middle - above.middle;
-        floatN from_east = flux(here.east - here.middle, tilt + (below.east - above.east),
-                                edge_repose(PASS(slopes), column, y, 1, 0), cell.xy);
-        floatN to_west = is_first ? flux(here.middle - here.west, tilt + (below.west - above.west),
-                                         edge_repose(PASS(slopes), column, y, -1, 0), cell.xy)
-                                  : one_lane_west(eastern[i], from_east);
-        floatN from_south =
-            flux_north(here, below, edge_repose(PASS(slopes), column, y, 0, 1), cell);
-        floatN change = fma(from_east - to_west, (floatN)cell.z, (from_south - to_north) * cell.w);
-        store_samples(here.middle + change, &CELL(next, column, y));
-        if (SPAN > LANES) {
-            eastern[i] = from_east;
+    floatN north_west = load_samples(west), north_east = load_samples(west + 1);
+    floatN top = (north_east - north_west) * (north_east - north_west);
+#pragma unroll
+    for (int i = 0; i <= STRIP_ROWS; i++) {
+        if (i <= rows) {
+            west += PITCH(heights);
+            floatN south_west = load_samples(west), south_east = load_samples(west + 1);
+            floatN bottom = (south_east - south_west) * (south_east - south_west);
+            floatN left = south_west - north_west, right = south_east - north_east;
+            floatN squares = fma(top + bottom, (floatN)aspect, fma(left, left, right * right));
+            floatN loose = (squares - LOAD_AT(limits, column, row + i)) * rough_inverse(squares);
+            store_private(loose > 0.0f ? loose : (floatN)0.0f, corners + i * CORNERS_ACROSS);
+            north_west = south_west;
+            north_east = south_east;
+            top = bottom;
         }
-        to_north = from_south;
-        above = here;
-        here = below;
     }
 }
 
-// The inputs have a margin of one, and `heights` is not constant. `cell` holds 1 / spacing, and
-// then the rate, for each axis.
-kernel void talus_step(GRID, OUTPUT(next), FIELD(heights), FIELD(slopes), float4 cell)
+INLINE floatN rise(floatN from, floatN to, bool skips_voids)
+{
+    return skips_voids ? or_zero(to - from) : to - from;
+}
+
+// An edge is as loose as its two corners. Both of its cells see the same flux, so no mass is lost.
+// Returns a void if it met one.
+INLINE floatN relax_cells(OUTPUT(next), FIELD(heights), const float *corners, float2 rate,
+                          int column, int row, int rows, bool skips_voids)
+{
+    global const float *here = &CELL(heights, column + 1, row + 1);
+    floatN north_west = load_private(corners), north_east = load_private(corners + 1);
+    floatN own = load_samples(here), sum = 0.0f;
+    floatN to_north =
+        (north_west + north_east) * rise(load_samples(here - PITCH(heights)), own, skips_voids);
+#pragma unroll
+    for (int i = 0; i < STRIP_ROWS; i++) {
+        if (i < rows) {
+            corners += CORNERS_ACROSS;
+            floatN south_west = load_private(corners), south_east = load_private(corners + 1);
+            floatN south = load_samples(here + PITCH(heights));
+            floatN from_south = (south_west + south_east) * rise(own, south, skips_voids);
+            floatN across =
+                fma(north_east + south_east, rise(own, load_samples(here + 1), skips_voids),
+                    (north_west + south_west) * rise(own, load_samples(here - 1), skips_voids));
+            floatN height = own + fma(across, (floatN)rate.x, (from_south - to_north) * rate.y);
+            store_samples(height, &CELL(next, column, row + i));
+            sum += height;
+            north_west = south_west;
+            north_east = south_east;
+            own = south;
+            to_north = from_south;
+            here += PITCH(heights);
+        }
+    }
+    return sum;
+}
+
+// `heights` has a margin of one, and is not constant. `aspect` is (cell height / cell width)^2.
+// Two short loops run much faster on a CPU than one long chain of arithmetic.
+kernel void talus_step(GRID, OUTPUT(next), FIELD(heights), FIELD(limits), float aspect, float2 rate)
 {
     EACH_BLOCK(SPAN, STRIP_ROWS);
-    int rows = min(STRIP_ROWS, ROWS - row);
-    floatN eastern[STRIP_ROWS];
-    relax_vector(PASS(next), PASS(heights), PASS(slopes), cell, column, row, rows, true, eastern);
-    for (int x = LANES; x < SPAN && column + x < COLUMNS; x += LANES) {
-        relax_vector(PASS(next), PASS(heights), PASS(slopes), cell, column + x, row, rows, false,
-                     eastern);
+    int columns = SPAN == 1 ? 1 : min(SPAN, COLUMNS - column), rows = min(STRIP_ROWS, ROWS - row);
+    floatN storage[(STRIP_ROWS + 1) * CORNERS_ACROSS / LANES];
+    float *corners = (float *)storage;
+    for (int x = 0; x <= columns; x += LANES) {
+        loosen_corners(corners + x, PASS(heights), PASS(limits), aspect, column + x, row, rows);
+    }
+    for (int x = 0; x < columns; x += LANES) {
+        if (any_lane(is_void(relax_cells(PASS(next), PASS(heights), corners + x, rate, column + x,
+                                         row, rows, false)))) {
+            relax_cells(PASS(next), PASS(heights), corners + x, rate, column + x, row, rows, true);
+        }
     }
 }
 
-kernel void repose_slopes(GRID, OUTPUT(slopes), FIELD(angle), FIELD(hardness))
+#define CORNER_MEAN(name)                                                                          \
+    (0.25f * ((LOAD(name) + LOAD_AT(name, column + 1, row)) +                                      \
+              (LOAD_AT(name, column, row + 1) + LOAD_AT(name, column + 1, row + 1))))
+
+// What the squares of the four rises round a corner add up to, at the angle of repose.
+kernel void repose_limits(GRID, OUTPUT(limits), FIELD(angle), FIELD(hardness), float cell_height)
 {
     EACH_VECTOR;
-    floatN turns = clampN(LOAD(angle), 0.0f, 89.0f) / 360.0f;
-    STORE(slopes, sin_turns(turns) / cos_turns(turns) * maxN(LOAD(hardness), 0.0f));
+    floatN turns = clampN(CORNER_MEAN(angle), 0.0f, 89.0f) / 360.0f;
+    floatN rise =
+        sin_turns(turns) / cos_turns(turns) * maxN(CORNER_MEAN(hardness), 0.0f) * cell_height;
+    STORE(limits, maxN(2.0f * rise * rise, LEAST_LIMIT));
 }
 
 // Adds `coarse`, interpolated linearly onto cells of half its size, which keeps its sum.

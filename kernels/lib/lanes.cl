@@ -44,14 +44,18 @@ typedef WIDE(ulong) ulongN;
 #define to_longN WIDE(convert_long)
 #define to_ulongN WIDE(convert_ulong)
 
-// For floats in global memory. PoCL's vload and vstore move a wide vector in several pieces.
+// For global and private floats. PoCL's vload and vstore move a wide vector in several pieces.
 #if LANES > 1 && defined(__clang__)
 typedef floatN __attribute__((aligned(4))) unaligned_floatN;
 #define load_samples(pointer) (*(global const unaligned_floatN *)(pointer))
 #define store_samples(value, pointer) (*(global unaligned_floatN *)(pointer) = (value))
+#define load_private(pointer) (*(const unaligned_floatN *)(pointer))
+#define store_private(value, pointer) (*(unaligned_floatN *)(pointer) = (value))
 #else
 #define load_samples load_lanes
 #define store_samples store_lanes
+#define load_private load_lanes
+#define store_private store_lanes
 #endif
 
 constant int lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};

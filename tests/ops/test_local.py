@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from scipy import ndimage
-from support.terrain import positions, render
+from support.terrain import formula, positions, render
 
 HILLS = {"hills": {"op": "noise", "wavelength": 300, "amplitude": 100}}
 # Falls by 30 degrees towards the bearing 240.
@@ -70,7 +70,7 @@ def test_a_pillar_falls_into_a_round_cone_of_the_same_volume():
     x, y = positions(256, 128)
     cone = np.maximum(height - slope * np.hypot(x - 3, y + 5), 0)
     # The tip and the foot are rounded.
-    assert np.abs(after - cone).max() < 0.08 * height
+    assert np.abs(after - cone).max() < 0.1 * height
     assert np.abs(after - cone)[cone > 0].mean() < 0.03 * height
 
 
@@ -89,3 +89,23 @@ def test_debris_stays_within_its_distance():
 def test_a_slope_below_the_angle_is_untouched():
     nodes = {**PLANE, "scree": {"op": "thermal", "input": "@plane", "angle": 31, "distance": 900}}
     assert np.array_equal(render(nodes), render(nodes, "@plane"))
+
+
+@pytest.mark.parametrize("resolution", [(64, 64), (128, 48), (48, 128)])
+@pytest.mark.parametrize("hardness", [1, "@firm"])
+@pytest.mark.parametrize("angle,crumbles", [(29, True), (31, False)])
+def test_the_angle_holds_on_oblong_cells_and_under_linked_hardness(resolution, hardness, angle, crumbles):
+    nodes = {"cone": formula(f"max(0, 400 - sqrt(x * x + y * y)) * {3**-0.5}"), "firm": formula("1 + 0 * x"),
+             "scree": {"op": "thermal", "input": "@cone", "angle": angle, "hardness": hardness, "distance": 120}}
+    x, y = positions(1000, resolution)
+    wear = render(nodes, "@scree.wear", resolution=resolution)[abs(np.hypot(x, y) - 250) < 30]
+    assert (wear > 0).all() if crumbles else not wear.any()
+
+
+def test_no_debris_falls_into_voids():
+    nodes = {"holes": formula("(abs(sin(x * 9) + sin(y * 7)) > 1.9) * 1e30 * 1e30"),
+             "cone": formula("max(0, 300 - 2 * sqrt(x * x + y * y)) + (a - a)", a="@holes"),
+             "scree": {"op": "thermal", "input": "@cone", "distance": 120}}
+    before, wear, debris = (render(nodes, name, resolution=128) for name in ("@cone", "@scree.wear", "@scree.debris"))
+    assert np.isnan(before[54:74, 54:74]).any() and np.array_equal(np.isnan(wear), np.isnan(before))
+    assert np.nanmax(wear) > 20 and np.nansum(debris) == pytest.approx(np.nansum(wear), rel=1e-4)

@@ -76,17 +76,25 @@ static field with_coarser_change(op_call *call, int level, field heights)
     return start;
 }
 
-static field repose_slopes(op_call *call, window area)
+// The corners between cells, each at the place of the cell to its north-west.
+static window corners_of(window area)
 {
+    return (window){area.lattice, area.column, area.row, area.columns - 1, area.rows - 1};
+}
+
+static field repose_limits(op_call *call, window area)
+{
+    double cell_height = lattice_spacing_y(area.lattice);
     if (!op_is_linked(call, "angle") && !op_is_linked(call, "hardness")) {
-        double slope = tan_degrees(op_number(call, "angle")) * op_number(call, "hardness");
-        return field_constant(area, (float)slope);
+        double rise =
+            tan_degrees(op_number(call, "angle")) * op_number(call, "hardness") * cell_height;
+        return field_constant(corners_of(area), (float)fmax(2 * rise * rise, LEAST_LIMIT));
     }
-    field slopes = op_scratch(call, area);
-    OP_LAUNCH(call, "erosion/thermal", "repose_slopes", weighing(each_vector(area), 4),
-              arg_field(slopes), arg_field(op_input_on(call, "angle", area)),
-              arg_field(op_input_on(call, "hardness", area)));
-    return slopes;
+    field limits = op_scratch(call, corners_of(area));
+    OP_LAUNCH(call, "erosion/thermal", "repose_limits", weighing(each_vector(limits.window), 4),
+              arg_field(limits), arg_field(op_input_on(call, "angle", area)),
+              arg_field(op_input_on(call, "hardness", area)), arg_float(cell_height));
+    return limits;
 }
 
 // Each step leaves out the outermost samples, which lack neighbours.
@@ -95,9 +103,9 @@ static field relax(op_call *call, field heights, int steps, double rate)
     lattice grid = heights.window.lattice;
     double across = finer_spacing(grid) / lattice_spacing_x(grid);
     double down = finer_spacing(grid) / lattice_spacing_y(grid);
-    op_argument cell = arg_float4(1 / lattice_spacing_x(grid), 1 / lattice_spacing_y(grid),
-                                  rate * across * across, rate * down * down);
-    field slopes = repose_slopes(call, heights.window);
+    // Halved, because an edge adds up two corners.
+    op_argument rates = arg_float2(rate / 2 * across * across, rate / 2 * down * down);
+    field limits = repose_limits(call, heights.window);
     field spares[] = {op_scratch(call, heights.window), op_scratch(call, heights.window)};
     if (op_is_live(call) && !heights.buffer) {
         return field_crop(heights, window_grow(heights.window, -steps, -steps));
@@ -109,7 +117,8 @@ static field relax(op_call *call, field heights, int steps, double rate)
         next.window = inner;
         OP_LAUNCH(call, "erosion/thermal", "talus_step",
                   ((op_grid){inner.columns, inner.rows, span, STRIP_ROWS, 3}), arg_field(next),
-                  arg_field(heights), arg_field(field_crop(slopes, heights.window)), cell);
+                  arg_field(heights), arg_field(field_crop(limits, corners_of(heights.window))),
+                  arg_float(across * across / (down * down)), rates);
         heights = next;
     }
     return heights;

@@ -7,10 +7,37 @@
 #define PASS_POSITIONS positions, window
 #define IS_WINDOW (window.z != 0)
 
-INLINE longN stored_coordinate(POSITIONS, int column, int row, int plane)
+// A coordinate as it is stored. Vectors of 64-bit numbers are slow to pack and unpack, so the
+// kernels that every warp runs keep to this form.
+typedef struct {
+    intN high;
+    uintN low;
+} halves;
+
+INLINE halves halves_of(longN coordinate)
 {
-    global const uint *low = positions + (row * window.x + column + plane * window.y);
-    return as_longN(to_ulongN(load_lanes(low)) | (to_ulongN(load_lanes(low + window.y)) << 32));
+    halves parts = {to_intN(coordinate >> 32), to_uintN(as_ulongN(coordinate))};
+    return parts;
+}
+
+INLINE longN joined(halves parts)
+{
+    return as_longN(to_ulongN(parts.low) | (to_ulongN(as_uintN(parts.high)) << 32));
+}
+
+INLINE halves add_halves(halves a, halves b)
+{
+    uintN low = a.low + b.low, high = as_uintN(a.high) + as_uintN(b.high);
+    halves sum = {as_intN(low < a.low ? high + 1 : high), low};
+    return sum;
+}
+
+INLINE halves stored_coordinate(POSITIONS, int column, int row, int plane)
+{
+    global const float *low =
+        (global const float *)positions + (row * window.x + column + plane * window.y);
+    halves parts = {as_intN(load_samples(low + window.y)), as_uintN(load_samples(low))};
+    return parts;
 }
 
 INLINE longN position_x(POSITIONS, int column, int row)
@@ -18,13 +45,30 @@ INLINE longN position_x(POSITIONS, int column, int row)
     if (IS_WINDOW) {
         return (window.x + column * window.z) + to_longN(LANE_INDEX) * window.z;
     }
-    return stored_coordinate(PASS_POSITIONS, column, row, 0);
+    return joined(stored_coordinate(PASS_POSITIONS, column, row, 0));
 }
 
 INLINE longN position_y(POSITIONS, int column, int row)
 {
     return IS_WINDOW ? (longN)(window.y - row * window.w)
-                     : stored_coordinate(PASS_POSITIONS, column, row, 2);
+                     : joined(stored_coordinate(PASS_POSITIONS, column, row, 2));
+}
+
+INLINE halves halves_x(POSITIONS, int column, int row)
+{
+    if (IS_WINDOW) {
+        return add_halves(halves_of((longN)(window.x + column * window.z)),
+                          halves_of(to_longN(LANE_INDEX) * window.z));
+    }
+    return stored_coordinate(PASS_POSITIONS, column, row, 0);
+}
+
+INLINE halves halves_y(POSITIONS, int column, int row)
+{
+    if (IS_WINDOW) {
+        return halves_of((longN)(window.y - row * window.w));
+    }
+    return stored_coordinate(PASS_POSITIONS, column, row, 2);
 }
 
 #define POSITION_X position_x(PASS_POSITIONS, column, row)
@@ -40,13 +84,25 @@ INLINE floatN to_metres(longN coordinate)
 }
 
 // Kept within 10^9 m; a void gives 0.
-INLINE longN from_metres(floatN metres)
+INLINE floatN bounded_metres(floatN metres)
 {
-    metres = metres > 1e9f ? (floatN)1e9f : metres < -1e9f ? (floatN)-1e9f : metres;
     metres = metres == metres ? metres : (floatN)0.0f;
+    metres = metres < 1e9f ? metres : (floatN)1e9f;
+    return metres > -1e9f ? metres : (floatN)-1e9f;
+}
+
+// Of bounded metres.
+INLINE halves halves_from_metres(floatN metres)
+{
     intN whole = to_intN(metres);
     intN rest = to_intN((metres - to_floatN(whole)) * 0x1p31f);
-    return as_longN((as_ulongN(to_longN(whole)) << 32) + (as_ulongN(to_longN(rest)) << 1));
+    halves parts = {whole + (rest >> 31), as_uintN(rest) << 1};
+    return parts;
+}
+
+INLINE longN from_metres(floatN metres)
+{
+    return joined(halves_from_metres(bounded_metres(metres)));
 }
 
 // coordinate * factor / 2^32, rounded down: `factor` is a number in 32.32 fixed point.
@@ -63,15 +119,24 @@ INLINE longN clamp_coordinate(longN coordinate, long low, long high)
     return coordinate < low ? (longN)low : coordinate > high ? (longN)high : coordinate;
 }
 
-// Into the field that op_positions_output() gives. Positions stop at 10^9 m.
+// Positions stop at 10^9 m.
+INLINE void store_coordinate(OUTPUT(moved), int column, int row, int plane, halves parts)
+{
+    const int farthest = 1000000000;
+    global float *low = &CELL(moved, column, row) + plane * moved_view.w;
+    intN is_past = (parts.high >= farthest) | (parts.high < -farthest);
+    store_samples(as_floatN(is_past ? (uintN)0 : parts.low), low);
+    store_samples(as_floatN(min(max(parts.high, -farthest), farthest)), low + moved_view.w);
+}
+
+// Into the field that op_positions_output() gives.
+INLINE void store_halves(OUTPUT(moved), int column, int row, halves x, halves y)
+{
+    store_coordinate(PASS(moved), column, row, 0, x);
+    store_coordinate(PASS(moved), column, row, 2, y);
+}
+
 INLINE void store_positions(OUTPUT(moved), int column, int row, longN x, longN y)
 {
-    const long farthest = 1000000000L << 32;
-    global uint *cells = (global uint *)moved + INDEX(moved, column, row);
-    ulongN bits_x = as_ulongN(clamp_coordinate(x, -farthest, farthest));
-    ulongN bits_y = as_ulongN(clamp_coordinate(y, -farthest, farthest));
-    store_lanes(to_uintN(bits_x), cells);
-    store_lanes(to_uintN(bits_x >> 32), cells + moved_view.w);
-    store_lanes(to_uintN(bits_y), cells + 2 * moved_view.w);
-    store_lanes(to_uintN(bits_y >> 32), cells + 3 * moved_view.w);
+    store_halves(PASS(moved), column, row, halves_of(x), halves_of(y));
 }

@@ -11,7 +11,7 @@ kernel void row_terms(GRID, POSITIONS, OUTPUT(terms), OCTAVES, int basis)
     EACH_OCTAVE
     {
         if (doublings == 0) {
-            first = run_place_of(y, northward_frequency(level, basis));
+            first = run_place_of(halves_of(y), northward_frequency(level, basis));
         }
         lattice_place up = octave_place_of(first, doublings, OFFSET_Y(level));
         if (basis == SIMPLEX) {

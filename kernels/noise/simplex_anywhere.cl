@@ -11,8 +11,9 @@ kernel void simplex_anywhere(GRID, POSITIONS, OUTPUT(result), FIELD(amplitude), 
     EACH_OCTAVE
     {
         if (doublings == 0) {
-            x = run_place_of(POSITION_X, FREQUENCY(level));
-            y = run_place_of(POSITION_Y, northward_frequency(level, SIMPLEX));
+            x = run_place_of(halves_x(PASS_POSITIONS, column, row), FREQUENCY(level));
+            y = run_place_of(halves_y(PASS_POSITIONS, column, row),
+                             northward_frequency(level, SIMPLEX));
         }
         lattice_place across = octave_place_of(x, doublings, OFFSET_X(level));
         lattice_place up = simplex_place(octave_place_of(y, doublings, OFFSET_Y(level)));

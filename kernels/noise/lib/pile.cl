@@ -7,11 +7,11 @@
 #if LANES == 1
 #define PILE 1
 #else
-#define PILE STRIP_ROWS
+#define PILE PILE_ROWS
 #endif
 
 typedef struct {
-    longN x, y;
+    halves x, y;
     run_place across, up;
     // All ones where the first octave's cell is not that of the row before.
     uintN moved;
@@ -57,8 +57,11 @@ INLINE uint place_rows(in_cell *places, const pile_row *pile, int rows, int doub
         last_y = y;
         places[i].x = run_fraction(x);
         places[i].y = run_fraction(y);
-        places[i].faded_x = fade(run_fraction(x));
-        places[i].faded_y = fade(run_fraction(y));
+    }
+    OVER_PILE
+    {
+        places[i].faded_x = fade(places[i].x);
+        places[i].faded_y = fade(places[i].y);
     }
     return crossings;
 }
@@ -99,8 +102,8 @@ INLINE void fill_pile(GRID, POSITIONS, OUTPUT(result), FIELD(amplitude), OCTAVES
     pile_row pile[PILE];
     OVER_PILE
     {
-        pile[i].x = position_x(PASS_POSITIONS, column, row + i);
-        pile[i].y = position_y(PASS_POSITIONS, column, row + i);
+        pile[i].x = halves_x(PASS_POSITIONS, column, row + i);
+        pile[i].y = halves_y(PASS_POSITIONS, column, row + i);
         pile[i].sum = 0.0f;
         pile[i].damping = 1.0f;
     }

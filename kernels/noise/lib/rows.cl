@@ -80,7 +80,7 @@ INLINE void fill_strip(GRID, POSITIONS, OUTPUT(result), FIELD(amplitude), OCTAVE
     EACH_OCTAVE
     {
         if (doublings == 0) {
-            first = run_place_of(STRIP_X, FREQUENCY(level));
+            first = run_place_of(halves_of(STRIP_X), FREQUENCY(level));
         }
         lattice_place across = octave_place_of(first, doublings, OFFSET_X(level));
         if (basis == SIMPLEX) {

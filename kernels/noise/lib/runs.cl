@@ -15,10 +15,19 @@ typedef struct {
     uintN cell, fraction;
 } run_place;
 
-INLINE run_place run_place_of(longN coordinate, float frequency)
+// Bits 17 to 63 of place_on(), by long multiplication in 16-bit digits.
+INLINE run_place run_place_of(halves coordinate, float frequency)
 {
-    ulongN place = place_on(axis_of(frequency, 0), coordinate);
-    run_place found = {as_uintN(cell_of(place)), to_uintN(place >> 17) & FRACTION_MASK};
+    axis along = axis_of(frequency, 0);
+    int shift = (int)along.x;
+    uint factor = (uint)along.y;
+    uintN high = as_uintN(coordinate.high >> min(shift, 31));
+    uintN low = shift < 32 ? (coordinate.low >> (uint)shift) |
+                                 (as_uintN(coordinate.high) << 1 << (uint)(31 - shift))
+                           : as_uintN(coordinate.high >> (shift - 32));
+    uintN middle = (low >> 16) * factor + (((low & 0xffffu) * factor) >> 16);
+    uintN top = high * factor + (middle >> 16);
+    run_place found = {top >> 8, ((top & 0xffu) << 15) | ((middle & 0xffffu) >> 1)};
     return found;
 }
 

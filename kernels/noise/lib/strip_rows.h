@@ -1,2 +1,2 @@
-// The rows that one work-item takes.
-enum { STRIP_ROWS = 16 };
+// The rows that one work-item takes: of a lattice, and of any positions.
+enum { STRIP_ROWS = 16, PILE_ROWS = 32 };

@@ -66,7 +66,7 @@ static void noise_run(op_call *call)
         grid.item_rows = STRIP_ROWS;
         grid.weight /= basis == SIMPLEX ? 2 : 4;
     } else if (basis != SIMPLEX && op_is_live(call) && op_device(call)->lanes > 1) {
-        grid.item_rows = STRIP_ROWS;
+        grid.item_rows = PILE_ROWS;
     }
     // A kernel to a program, named alike: each is slow to compile, and most graphs need one.
     op_launch(call, program, strchr(program, '/') + 1, grid, arguments, count);

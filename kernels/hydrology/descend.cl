@@ -1,6 +1,21 @@
 #include "hydrology/lib/cells.cl"
 #include "lib/hash.cl"
 
+// On a flat, a scrambled order of the cells stands in for height, which leaves fewer pits.
+INLINE intN step_on_flat(const floatN *h, intN self, int pitch)
+{
+    intN step = 0;
+    uintN first = hash_mix(as_uintN(self));
+    EACH_NEIGHBOUR (k) {
+        intN towards = SOUTH_OF(k) * pitch + EAST_OF(k);
+        uintN rank = hash_mix(as_uintN(self + towards));
+        intN is_first = (h[k] == h[CENTRE]) & (rank < first);
+        step = is_first ? towards : step;
+        first = is_first ? rank : first;
+    }
+    return step;
+}
+
 // Points each cell at a lower neighbour: the steepest, or one drawn in proportion to its slope.
 // A pit points at itself. So does an outlet, whose basin is 0; other basins start as the receiver.
 kernel void descend(GRID, INTEGERS(receivers), INTEGERS(basins), FIELD(heights), FIELD(outlets),
@@ -34,14 +49,8 @@ kernel void descend(GRID, INTEGERS(receivers), INTEGERS(basins), FIELD(heights),
         }
     }
     intN self = INDEX(receivers, column, row) + LANE_INDEX;
-    // On a flat, a scrambled order of the cells stands in for height, which leaves fewer pits.
-    uintN first = hash_mix(as_uintN(self));
-    EACH_NEIGHBOUR (k) {
-        intN towards = SOUTH_OF(k) * PITCH(receivers) + EAST_OF(k);
-        uintN rank = hash_mix(as_uintN(self + towards));
-        intN is_first = (total == 0.0f) & (h[k] == h[CENTRE]) & (rank < first);
-        step = is_first ? towards : step;
-        first = is_first ? rank : first;
+    if (any_lane(total == 0.0f)) {
+        step = total == 0.0f ? step_on_flat(h, self, PITCH(receivers)) : step;
     }
     STORE_INTEGERS(receivers, is_outlet ? self : self + step);
     STORE_INTEGERS(basins, is_outlet ? (intN)0 : self + step);

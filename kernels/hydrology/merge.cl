@@ -18,8 +18,9 @@ INLINE intN is_in_grid(GRID, int column)
 
 // How much of a round concerns a vector. Basins only grow, so a CPU notes this and spares itself
 // most of the grid after the first rounds. For single cells the note would cost more than it saves.
-// NAMING is inside a basin too, but may hold the cell that names it.
-enum { DRAINED, INSIDE, NAMING, ON_RIM, AT_PASS };
+// NAMING is inside a basin too, but may hold the cell that names it. OFFERING may hold the
+// lowest pass.
+enum { DRAINED, INSIDE, NAMING, ON_RIM, OFFERING, AT_PASS };
 #define STATE CELL(states, column / LANES, row)
 #define LEAVE_UNLESS(state)                                                                        \
     if (LANES > 1 && STATE < (state)) {                                                            \
@@ -30,14 +31,8 @@ enum { DRAINED, INSIDE, NAMING, ON_RIM, AT_PASS };
         STATE = (state);                                                                           \
     }
 
-// Most vectors lie within one basin.
 INLINE intN of_basins(global const int *values, intN basin)
 {
-    int lanes[LANES];
-    store_lanes(basin, lanes);
-    if (!any_lane(basin != lanes[0])) {
-        return values[lanes[0]];
-    }
     return as_intN(gather((global const float *)values, basin));
 }
 
@@ -49,19 +44,18 @@ INLINE intN link_name(intN cell, int k, int pitch)
     return as_intN(hash_mix(as_uintN(first) * 4 + (uint)(k < CENTRE ? 3 - k : k - 5)));
 }
 
+// What each masked cell has to beat. Atomics are dear on a CPU, and most would change nothing.
+// `least` only falls meanwhile.
+INLINE intN least_so_far(global const int *least, intN basin, intN mask)
+{
+    return LANES == 1 ? (intN)NONE : of_basins(least, mask ? basin : (intN)0);
+}
+
 // Lowers `least` of each masked cell's basin to the cell's value. Neighbours mostly share a basin,
 // and can then share an atomic.
 INLINE void lower_basins(global int *least, INTEGERS(basins), global const int *values, intN mask,
                          int column, int row)
 {
-#if LANES > 1
-    // Atomics are dear on a CPU, and most would change nothing. `least` only falls meanwhile.
-    if (!any_lane(mask)) {
-        return;
-    }
-    mask &= load_lanes(values + INDEX(basins, column, row)) <
-            of_basins(least, mask ? LOAD_INTEGERS(basins) : (intN)0);
-#endif
     int held = 0;
     int lowest = NONE;
     EACH_CELL_WHERE (mask, basins) {
@@ -97,17 +91,25 @@ kernel void offer_passes(GRID, INTEGERS(states), INTEGERS(offers), INTEGERS(pass
     if (any_lane(is_closed)) {
         AROUND(others, basins);
         AROUND(h, heights);
+        // No closed cell has a void beside it.
+        floatN lowest = INFINITY;
+        intN differences = 0;
         EACH_NEIGHBOUR (k) {
-            intN height = ordered(as_intN(h[k]));
-            offer = (is_closed & (as_intN(others[k]) != basin) & (height < offer)) ? height : offer;
+            floatN height = as_intN(others[k]) == basin ? (floatN)INFINITY : h[k];
+            lowest = height < lowest ? height : lowest;
+            differences |= as_intN(others[k]) ^ basin;
         }
-        intN own = ordered(as_intN(h[CENTRE]));
-        offer = offer > own ? offer : own;
+        // Adding 0 makes -0 sort as +0 does.
+        floatN level = (lowest > h[CENTRE] ? lowest : h[CENTRE]) + 0.0f;
+        offer = (is_closed & (differences != 0)) ? ordered(as_intN(level)) : offer;
     }
     NOTE(any_lane(offer != NONE) ? ON_RIM : NAMING);
     LEAVE_UNLESS(ON_RIM);
-    STORE_INTEGERS(offers, is_closed ? offer : (intN)NONE);
-    lower_basins(passes, PASS(basins), offers, is_closed & (offer != NONE), column, row);
+    intN is_rim = offer != NONE, least = least_so_far(passes, basin, is_rim);
+    NOTE(any_lane(is_rim & (offer <= least)) ? OFFERING : ON_RIM);
+    LEAVE_UNLESS(OFFERING);
+    STORE_INTEGERS(offers, offer);
+    lower_basins(passes, PASS(basins), offers, offer < least, column, row);
 }
 
 // Withdraws the offers that lost, and picks the first-named link among those that tied. Each cell
@@ -116,7 +118,7 @@ kernel void choose_links(GRID, INTEGERS(states), INTEGERS(links), INTEGERS(names
                          INTEGERS(passes), INTEGERS(basins), FIELD(heights))
 {
     EACH_VECTOR;
-    LEAVE_UNLESS(ON_RIM);
+    LEAVE_UNLESS(OFFERING);
     intN offer = LOAD_INTEGERS(offers);
     if (!any_lane(offer != NONE)) {
         return;
@@ -129,16 +131,18 @@ kernel void choose_links(GRID, INTEGERS(states), INTEGERS(links), INTEGERS(names
         AROUND(others, basins);
         AROUND(h, heights);
         intN self = INDEX(basins, column, row) + LANE_INDEX;
+        floatN level = as_floatN(ordered(offer));
         intN first = NONE;
         EACH_NEIGHBOUR (k) {
             intN name = link_name(self, k, PITCH(basins));
-            intN is_better = is_lowest & (as_intN(others[k]) != basin) &
-                             (ordered(as_intN(h[k])) <= offer) & (name <= first);
+            intN is_better =
+                is_lowest & (as_intN(others[k]) != basin) & (h[k] <= level) & (name <= first);
             first = is_better ? name : first;
             beyond = is_better ? self + (SOUTH_OF(k) * PITCH(basins) + EAST_OF(k)) : beyond;
         }
         STORE_INTEGERS(names, first);
-        lower_basins(links, PASS(basins), names, is_lowest, column, row);
+        lower_basins(links, PASS(basins), names, first < least_so_far(links, basin, is_lowest),
+                     column, row);
     }
     LEAVE_UNLESS(AT_PASS);
     STORE_INTEGERS(offers, beyond);
@@ -171,6 +175,7 @@ kernel void cross_passes(GRID, INTEGERS(states), INTEGERS(parents), INTEGERS(rec
 }
 
 // For each basin: shortens its chain of parents, notes its pass, and clears up for the next round.
+// An ancestor that is not yet the end of the chain is stored as its complement.
 kernel void climb_parents(GRID, INTEGERS(states), INTEGERS(ancestors), INTEGERS(spills),
                           INTEGERS(passes), INTEGERS(links), INTEGERS(parents), INTEGERS(basins))
 {
@@ -183,7 +188,7 @@ kernel void climb_parents(GRID, INTEGERS(states), INTEGERS(ancestors), INTEGERS(
         for (int i = 0; i < 256 && at && parents[at] != at; i++) {
             at = parents[at];
         }
-        ancestors[cell] = at;
+        ancestors[cell] = at && parents[at] != at ? ~at : at;
         spills[cell] = passes[cell];
         passes[cell] = NONE;
         links[cell] = NONE;
@@ -207,9 +212,9 @@ kernel void join_basins(GRID, INTEGERS(states), INTEGERS(basins), OUTPUT(filled)
         floatN spill = as_floatN(ordered(of_basins(spills, basin)));
         STORE(filled, is_closed ? maxN(LOAD(filled), spill) : LOAD(filled));
     }
-    for (intN before = 0; any_lane(basin != before);) {
-        before = basin;
-        basin = basin != 0 ? of_basins(ancestors, basin) : basin;
+    basin = is_closed ? of_basins(ancestors, basin) : basin;
+    while (any_lane(basin < 0)) {
+        basin = basin < 0 ? of_basins(ancestors, basin < 0 ? ~basin : (intN)0) : basin;
     }
     STORE_INTEGERS(basins, basin);
     if (LANES > 1 && STATE == NAMING &&

@@ -73,12 +73,10 @@ INLINE floatN relax_cells(OUTPUT(next), FIELD(heights), const float *corners, fl
     return sum;
 }
 
-// `heights` has a margin of one, and is not constant. `aspect` is (cell height / cell width)^2.
 // Two short loops run much faster on a CPU than one long chain of arithmetic.
-kernel void talus_step(GRID, OUTPUT(next), FIELD(heights), FIELD(limits), float aspect, float2 rate)
+INLINE void relax_strip(OUTPUT(next), FIELD(heights), FIELD(limits), float aspect, float2 rate,
+                        int column, int row, int columns, int rows)
 {
-    EACH_BLOCK(SPAN, STRIP_ROWS);
-    int columns = SPAN == 1 ? 1 : min(SPAN, COLUMNS - column), rows = min(STRIP_ROWS, ROWS - row);
     floatN storage[(STRIP_ROWS + 1) * CORNERS_ACROSS / LANES];
     float *corners = (float *)storage;
     for (int x = 0; x <= columns; x += LANES) {
@@ -89,6 +87,21 @@ kernel void talus_step(GRID, OUTPUT(next), FIELD(heights), FIELD(limits), float 
                                          row, rows, false)))) {
             relax_cells(PASS(next), PASS(heights), corners + x, rate, column + x, row, rows, true);
         }
+    }
+}
+
+// `heights` has a margin of one, and is not constant. `aspect` is (cell height / cell width)^2.
+kernel void talus_step(GRID, OUTPUT(next), FIELD(heights), FIELD(limits), float aspect, float2 rate)
+{
+    EACH_BLOCK(SPAN, STRIP_ROWS);
+    int columns = SPAN == 1 ? 1 : min(SPAN, COLUMNS - column);
+    // A constant height lets the compiler share a strip's loads, and start them all at once.
+    if (row + STRIP_ROWS <= ROWS) {
+        relax_strip(PASS(next), PASS(heights), PASS(limits), aspect, rate, column, row, columns,
+                    STRIP_ROWS);
+    } else {
+        relax_strip(PASS(next), PASS(heights), PASS(limits), aspect, rate, column, row, columns,
+                    ROWS - row);
     }
 }
 

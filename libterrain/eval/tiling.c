@@ -7,7 +7,7 @@
 enum { SMALLEST_SIDE = 16 };
 
 // What tiles may add in repeated margins, in return for staying in a CPU's cache.
-#define TOLERATED_WORK 1.12
+#define TOLERATED_WORK 1.04
 
 tiling_limits tiling_limits_for(bool is_gpu, double memory, double largest_buffer)
 {

@@ -63,9 +63,9 @@ kernel void walk_rivers(GRID, INTEGERS(values), INTEGERS(waiting), INTEGERS(rece
 }
 
 // Sends each value `span` links down, into a copy of the values, and doubles the pointers' span.
-// Every item that writes `unfinished` writes the same value.
+// Every item that writes `unfinished` writes the same value, but they wait for each other.
 kernel void double_down(GRID, INTEGERS(gathered), INTEGERS(farther), global int *unfinished,
-                        INTEGERS(values), INTEGERS(pointers), int span, int mode)
+                        INTEGERS(values), INTEGERS(pointers), int span, int mode, int reports)
 {
     EACH_CELL;
     int cell = INDEX(values, column, row);
@@ -80,7 +80,7 @@ kernel void double_down(GRID, INTEGERS(gathered), INTEGERS(farther), global int 
         next = pointers[target] == target ? cell : pointers[target];
     }
     farther[cell] = next;
-    if (next != cell) {
+    if (reports && next != cell) {
         *unfinished = span;
     }
 }

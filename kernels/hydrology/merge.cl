@@ -217,12 +217,10 @@ kernel void join_basins(GRID, INTEGERS(states), INTEGERS(basins), OUTPUT(filled)
         basin = basin < 0 ? of_basins(ancestors, basin < 0 ? ~basin : (intN)0) : basin;
     }
     STORE_INTEGERS(basins, basin);
-    if (LANES > 1 && STATE == NAMING &&
-        !any_lane(basin == INDEX(basins, column, row) + LANE_INDEX)) {
-        NOTE(INSIDE);
-    }
-    // Writing it every time would pass its cache line from core to core.
-    if (any_lane(basin != 0) && (LANES == 1 || *unfinished != round)) {
+    // One cell speaks for each basin, since writes to one place wait for each other.
+    if (any_lane((basin == INDEX(basins, column, row) + LANE_INDEX) & (basin != 0))) {
         *unfinished = round;
+    } else if (LANES > 1 && STATE == NAMING) {
+        NOTE(INSIDE);
     }
 }

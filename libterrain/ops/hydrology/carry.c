@@ -40,17 +40,18 @@ static void double_down(op_call *call, field receivers, field *values, carry_mod
     op_clear(call, flag, 1, 0);
     field pointers = receivers;
     for (int32_t span = 1; op_is_live(call); span *= 2) {
+        // Some river nearly always runs half across the grid, so asking sooner would only stall.
+        bool asks = 2 * (int64_t)span >= lesser(area.columns, area.rows);
         OP_LAUNCH(call, "hydrology/convert", "copy_integers", each_vector(area),
                   arg_field(gathered), arg_field(*values));
         OP_LAUNCH(call, "hydrology/downstream", "double_down", each_cell(area), arg_field(gathered),
                   arg_field(farther[0]), arg_buffer(flag), arg_field(*values), arg_field(pointers),
-                  arg_int(span), arg_int((int32_t)mode));
+                  arg_int(span), arg_int((int32_t)mode), arg_int(asks));
         pointers = farther[0];
         swap_fields(&farther[0], &farther[1]);
         swap_fields(values, &gathered);
-        // Some river nearly always runs half across the grid, so asking sooner would only stall.
         int32_t unfinished = span;
-        if (2 * (int64_t)span >= lesser(area.columns, area.rows)) {
+        if (asks) {
             op_read(call, flag, 0, &unfinished, sizeof unfinished);
         }
         if (unfinished != span) {

@@ -30,11 +30,6 @@ typedef struct {
     field output, wear, sediment, ridges, net_wear;
 } furrows;
 
-static double wider_spacing(lattice grid)
-{
-    return fmax(lattice_spacing_x(grid), lattice_spacing_y(grid));
-}
-
 static void cut_gullies(op_call *call, furrows into)
 {
     window area = call->domain.window;
@@ -45,7 +40,7 @@ static void cut_gullies(op_call *call, furrows into)
               arg_field(into.output), arg_field(into.wear), arg_field(into.sediment),
               arg_field(into.ridges), arg_field(into.net_wear), arg_setting(call, "input"),
               arg_field(smooth), arg_setting(call, "depth"), arg_setting(call, "mask"),
-              arg_spacing(area), arg_float(wider_spacing(area.lattice) / fmax(call->stage, 1)),
+              arg_spacing(area), arg_float(lattice_spacing(area.lattice) / fmax(call->stage, 1)),
               arg_long(coordinate_from_metres(1 / wavelength)), arg_float(wavelength),
               arg_float(tan_degrees(op_number(call, "angle"))), arg_setting(call, "octaves"),
               arg_setting(call, "seed"));
@@ -71,8 +66,8 @@ static void gullies_run(op_call *call)
     cut_gullies(call, into);
     if (op_wants(call, "lost")) {
         double radius = 3 * op_number(call, "wavelength");
-        double coarser =
-            wider_spacing(lattice_for_reach(area.lattice, radius)) / wider_spacing(area.lattice);
+        double coarser = lattice_spacing(lattice_for_reach(area.lattice, radius)) /
+                         lattice_spacing(area.lattice);
         op_give(call, "lost", smoothed_stage(call, (int)round(coarser), area, radius));
     }
 }

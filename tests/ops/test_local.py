@@ -70,7 +70,7 @@ def test_a_pillar_falls_into_a_round_cone_of_the_same_volume():
     x, y = positions(256, 128)
     cone = np.maximum(height - slope * np.hypot(x - 3, y + 5), 0)
     # The tip and the foot are rounded.
-    assert np.abs(after - cone).max() < 0.1 * height
+    assert np.abs(after - cone).max() < 0.09 * height
     assert np.abs(after - cone)[cone > 0].mean() < 0.03 * height
 
 

@@ -1,6 +1,5 @@
 #include "lib/wrapping.cl"
-
-enum { ROUND, SQUARE };
+#include "space/lib/outlines.h"
 
 kernel void falloff(GRID, POSITIONS, OUTPUT(result), FIELD(input), FIELD(level), FIELD(span),
                     int shape, long4 edges, int2 spared)
@@ -12,7 +11,7 @@ kernel void falloff(GRID, POSITIONS, OUTPUT(result), FIELD(input), FIELD(level),
     floatN y = absN(to_metres(POSITION_Y - edges.y) - half_y);
     floatN width = maxN(LOAD(span), 1e-6f);
     floatN kept =
-        shape == ROUND
+        shape == FALLOFF_ROUND
             ? smoothN((1.0f - hypotN(x / half_x, y / half_y)) * minN(half_x, half_y) / width)
             : smoothN((half_x - x) / width) * smoothN((half_y - y) / width);
     if (spared.x || spared.y) {

@@ -1,6 +1,7 @@
 #include "ops/call_state.h"
 
 #include "base/maths.h"
+#include "kernels/space/lib/outlines.h"
 #include "launchers/sampling/planet_change.h"
 #include "launchers/sampling/resample.h"
 #include "launchers/space/edges.h"
@@ -170,14 +171,8 @@ window world_without_ghosts(const world *place, double cell)
                             greater(llrint(share * (double)whole.rows), 1));
 }
 
-window op_solved_window(const node *self, const world *place)
+window op_whole_window(const node *self, const world *place)
 {
-    if (self->baked.file) {
-        return self->baked.window;
-    }
-    if (self->op->solved_window) {
-        return self->op->solved_window(self, place);
-    }
     bool has_cell = self->op->reach == OP_WORLD && op_setting_index(self->op, "cell") >= 0;
     double cell = has_cell ? node_number(self, "cell") : 0;
     if (place->planet) {
@@ -189,6 +184,14 @@ window op_solved_window(const node *self, const world *place)
     }
     window whole = world_at_cell(place, cell);
     return self->op->reach == OP_WORLD ? sheet_around(place, whole) : whole;
+}
+
+window op_solved_window(const node *self, const world *place)
+{
+    if (self->baked.file) {
+        return self->baked.window;
+    }
+    return (self->op->solved_window ? self->op->solved_window : op_whole_window)(self, place);
 }
 
 double op_solve_cells(const node *self, const world *place)
@@ -272,7 +275,6 @@ static bool is_paired(const solution *solved, field port)
 // from there would be ruled with streaks, so for that it fades out.
 static void fade_beyond_world(op_call *call, field *original, field *changed)
 {
-    enum { SQUARE = 1 };
     // Shares of the world's side: where the fade may begin, its width, and where it ends.
     const double kept = 1.0 / 128, fading = 1.0 / 48, gone = 1.0 / 32;
     const world *place = call->world;
@@ -292,7 +294,8 @@ static void fade_beyond_world(op_call *call, field *original, field *changed)
         field faded = op_scratch(call, area);
         launch_falloff(call, weighing(each_vector(area), 3), positions, faded, *both[i],
                        field_constant(area, 0), field_constant(area, (float)(side * fading)),
-                       arg_int(SQUARE), arg_long4(last.west, last.south, last.east, last.north),
+                       arg_int(FALLOFF_SQUARE),
+                       arg_long4(last.west, last.south, last.east, last.north),
                        arg_int2(place->wraps[0], place->wraps[1]));
         *both[i] = faded;
     }

@@ -48,8 +48,9 @@ solution_data op_input_data(const op_call *call, const char *setting);
 
 // The world divided into cells of about this size, unless its own are larger.
 window world_at_cell(const world *place, double cell);
-// The world at the node's `cell` setting, if it has one, or what its `solved_window` says. A
-// closed world is a sheet: see seams.h.
+// The world at the node's `cell` setting, if it has one. A closed world is a sheet: see seams.h.
+window op_whole_window(const node *self, const world *place);
+// That, unless the node is baked or its operator has a `solved_window`.
 window op_solved_window(const node *self, const world *place);
 // What the descriptor's costs for each cell are multiplied by.
 double op_solve_cells(const node *self, const world *place);

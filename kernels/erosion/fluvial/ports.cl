@@ -1,5 +1,6 @@
 // From the last level of `erode` or `amplify` to their ports.
 #include "erosion/fluvial/lib/land.cl"
+#include "lib/position.cl"
 #include "lib/stretch.cl"
 
 kernel void give_erosion(GRID, OUTPUT(result), OUTPUT(wear), OUTPUT(sediment), FIELD(input),
@@ -16,6 +17,17 @@ kernel void give_erosion(GRID, OUTPUT(result), OUTPUT(wear), OUTPUT(sediment), F
     STORE(result, amount > 0.0f ? mixN(before, LOAD(heights), amount) : before);
     STORE(wear, nothing + amount * positive(LOAD(ground) - (LOAD(heights) - depth)));
     STORE(sediment, nothing + amount * depth);
+}
+
+// Over the last eighth of the radius.
+kernel void fade_to_rim(GRID, POSITIONS, OUTPUT(result), FIELD(inside), FIELD(outside),
+                        long2 center, float radius)
+{
+    EACH_VECTOR;
+    floatN away = hypotN(to_metres(POSITION_X - center.x), to_metres(POSITION_Y - center.y));
+    floatN kept = smoothN(8.0f - 8.0f * away / radius);
+    floatN faded = kept > 0.0f ? mixN(LOAD(outside), LOAD(inside), kept) : LOAD(outside);
+    STORE(result, kept < 1.0f ? faded : LOAD(inside));
 }
 
 // `amplify` interpolates its last level. Of the input's detail that this lacks, `dropped` is left

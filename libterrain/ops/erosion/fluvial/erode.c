@@ -2,6 +2,7 @@
 // lattice.
 #include "launchers/erosion/fluvial/ports.h"
 #include "launchers/hydrology/flow.h"
+#include "ops/erosion/fluvial/circle.h"
 #include "ops/erosion/fluvial/courses.h"
 #include "ops/erosion/fluvial/drain.h"
 #include "ops/erosion/fluvial/inherit.h"
@@ -45,6 +46,7 @@ static const op_setting settings[] = {
     {"keep_lakes", OP_BOOLEAN,
      .help = "Lets rivers end in deep hollows, such as craters, instead of cutting a way out."},
     OP_MASK,
+    CIRCLE_SETTINGS,
     OP_CELL,
     OP_OWN_SEED,
 };
@@ -120,13 +122,19 @@ static void give_ports(const erosion_level *last, field input)
 {
     op_call *call = last->call;
     window area = last->area;
-    launch_give_erosion(call, level_grid(last, 2), op_output(call, "output"),
-                        op_output(call, "wear"), op_output(call, "sediment"), input,
+    field heights = op_output(call, "output"), flow = op_output(call, "flow");
+    field wear = op_output(call, "wear"), sediment = op_output(call, "sediment");
+    field none = field_constant(area, 0);
+    launch_give_erosion(call, level_grid(last, 2), heights, wear, sediment, input,
                         level_part(last, last->ground), last->heights, last->sediment,
                         level_part(last, last->strength), op_input(call, "mask"),
                         arg_float(last->sea));
-    launch_on_ground(call, level_grid(last, 1), op_output(call, "flow"), last->water,
-                     field_constant(area, 0), input, arg_float(cell_area(area)));
+    launch_on_ground(call, level_grid(last, 1), flow, last->water, none, input,
+                     arg_float(cell_area(area)));
+    fade_to_rim(call, heights, input);
+    fade_to_rim(call, flow, none);
+    fade_to_rim(call, wear, none);
+    fade_to_rim(call, sediment, none);
     op_keep_original(call, input);
 }
 
@@ -206,14 +214,19 @@ static void solve_map(op_call *call)
 {
     // Below this strength give_erosion fades the whole result in.
     const double fading_strength = 0.1;
-    drained_map map =
-        drain_solved_map(call, !op_integer(call, "keep_lakes") && is_at_least(call, "mask", 1) &&
-                                   is_at_least(call, "strength", fading_strength));
-    field none = field_constant(call->domain.window, 0);
-    launch_give_erosion(call, each_vector(none.window), op_output(call, "output"), none, none,
-                        map.interpolated, map.interpolated, map.drained, none,
-                        op_input(call, "strength"), op_input(call, "mask"),
-                        arg_float(sea_level_of(call->node, call->world)));
+    drained_map map = drain_solved_map(
+        call, !op_integer(call, "keep_lakes") && !has_circle(call->node) &&
+                  is_at_least(call, "mask", 1) && is_at_least(call, "strength", fading_strength));
+    field none = field_constant(call->domain.window, 0), heights = op_output(call, "output");
+    launch_give_erosion(call, each_vector(none.window), heights, none, none, map.interpolated,
+                        map.interpolated, map.drained, none, op_input(call, "strength"),
+                        op_input(call, "mask"), arg_float(sea_level_of(call->node, call->world)));
+    fade_to_rim(call, heights, map.interpolated);
+}
+
+static window solved_window(const node *self, const world *place)
+{
+    return circle_part(self, place, op_whole_window(self, place));
 }
 
 const op op_erode = {
@@ -224,6 +237,7 @@ const op op_erode = {
     OP_SETTINGS(settings),
     OP_PORTS(ports),
     .load = heed_source,
+    .solved_window = solved_window,
     .solve = solve,
     .solve_map = solve_map,
     .solve_bytes = 72,

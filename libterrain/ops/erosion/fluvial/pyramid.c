@@ -1,6 +1,7 @@
 #include "ops/erosion/fluvial/pyramid.h"
 
 #include "base/maths.h"
+#include "ops/erosion/fluvial/circle.h"
 #include "ops/sheet.h"
 
 #include <math.h>
@@ -26,16 +27,16 @@ static const double ROOT_TWO = 1.4142135623730951;
 
 // An import's own grid, so that it is not resampled; or else square cells. One face of a planet
 // stands for the world.
-static window reference_window(const world *place)
+static window reference_window(const node *self, const world *place)
 {
     if (place->planet) {
         coordinate step = coordinate_from_metres(PI / 2 * place->planet->radius / REFERENCE_CELLS);
         return (window){{0, 0, step, step}, 0, 0, REFERENCE_CELLS, REFERENCE_CELLS};
     }
     if (!window_is_empty(place->source)) {
-        return place->source;
+        return circle_part(self, place, place->source);
     }
-    bounds edges = place->bounds;
+    bounds edges = circle_bounds(self, place);
     coordinate width = edges.east - edges.west;
     coordinate height = edges.north - edges.south;
     coordinate step = greater(width, height) / REFERENCE_CELLS;
@@ -52,7 +53,7 @@ static int nearest_level(double cell, double reference_cell)
 
 pyramid pyramid_of(const node *self, const world *place)
 {
-    pyramid levels = {reference_window(place), world_is_closed(place) ? place : NULL};
+    pyramid levels = {reference_window(self, place), world_is_closed(place) ? place : NULL};
     lattice grid = levels.reference.lattice;
     double x = lattice_spacing_x(grid);
     double y = lattice_spacing_y(grid);

@@ -141,6 +141,8 @@ static bool compute(const node *subject, const former_bake *former, recipe *reci
     if (!add_sources(&settings, subject->files, error)) {
         return false;
     }
+    // Release 0.1.0 left them out.
+    settings = former ? settings : hash_sum(settings, subject->sidecars);
     const window *grid = subject->grid ? &subject->grid->window : NULL;
     recipes[subject->index] = grid && former ? former_recipe(subject, settings, former)
                                              : recipe_on(subject, settings, grid);

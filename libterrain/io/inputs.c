@@ -1,5 +1,6 @@
 #include "io/inputs.h"
 
+#include "base/checksum.h"
 #include "base/name_table.h"
 #include "base/text.h"
 #include "io/gis/zip.h"
@@ -361,4 +362,20 @@ bool inputs_seal(input_set *self, hash *key, terrain_error **error)
         ok = file->member || input_hash(file, wholly, key, error);
     }
     return ok;
+}
+
+bool inputs_sum_sidecars(const input_set *self, hash *sum, terrain_error **error)
+{
+    for (size_t i = 0; i < self->all.count; i++) {
+        const input_file *file = self->all.items[i];
+        const char *ending = file->title + input_stem_length(file);
+        hash contents;
+        if (!file->member && (strcasecmp(ending, ".prj") == 0 || strcasecmp(ending, ".dbf") == 0)) {
+            if (!checksum_of_file(file->path, &contents, error)) {
+                return false;
+            }
+            *sum = hash_sum(*sum, contents);
+        }
+    }
+    return true;
 }

@@ -87,12 +87,14 @@ struct node {
     // seed if it has that setting, and the world if it is a world operator. `load` adds whatever
     // else it depends on, such as a file's contents.
     hash key;
-    // These four are for `load` to set. `heeds` has the flags of surroundings.h.
+    // These five are for `load` to set. `heeds` has the flags of surroundings.h.
     unsigned heeds;
     void *data;
     const node_grid *grid;
     // All that it reads, if it keeps them open.
     const struct input_set *files;
+    // Of the files beside those it names, if they can change its result on the same grid.
+    hash sidecars;
     node_baked baked;
 };
 

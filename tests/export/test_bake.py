@@ -7,6 +7,8 @@ import shutil
 
 import numpy as np
 import pytest
+from osgeo import gdal
+from support import rasters
 from support.exports import floats, save
 from support.terrain import SOURCE, terrainc
 
@@ -157,6 +159,39 @@ def test_another_graph_is_refused(folder, change, words):
 def test_another_import_is_refused(folder):
     (folder / "hill.asc").write_text((SAMPLE / "hill.asc").read_text().replace("330", "331"))
     assert '"hill" had other settings, links or file contents' in check(folder, status=2)
+
+
+def bake_on_a_dem(folder, **nodes):
+    rasters.save(folder / "dem.tif", rasters.hills())
+    document = {"version": 1, "world": {"from": "@dem"}, "outputs": {"height": "@" + list(nodes)[-1]},
+                "nodes": {"dem": {"op": "import", "file": "dem.tif"}, **nodes}}
+    (folder / "graph.json").write_text(json.dumps(document))
+    terrainc("bake", folder / "graph.json", "-o", folder / "baked")
+
+
+def assert_refused_after_swapping(path, old, new):
+    terrainc("check", "graph.json", "--baked", "baked", cwd=path.parent)
+    assert old in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(old, new))
+    assert b"bake again" in terrainc("check", "graph.json", "--baked", "baked", cwd=path.parent, status=2).stderr
+
+
+@pytest.mark.parametrize("name, old, new", [("road.dbf", b"77", b"99"), ("road.prj", b"500000", b"500200")])
+def test_another_sidecar_of_a_shapefile_is_refused(tmp_path, name, old, new):
+    x, y = rasters.UTM[0], rasters.UTM[3]
+    line = {"type": "LineString", "coordinates": [[x + 300, y - 200], [x + 900, y - 700]]}
+    gdal.VectorTranslate(str(tmp_path / "road.shp"), json.dumps({"type": "Feature", "geometry": line, "properties": {
+        "width": 77}}), options="-a_srs EPSG:32631")
+    bake_on_a_dem(tmp_path, road={"op": "path", "file": "road.shp"}, cut={"op": "carve", "input": "@dem", "path": "@road"})
+    assert_refused_after_swapping(tmp_path / name, old, new)
+
+
+def test_another_system_of_a_reprojected_raster_is_refused(tmp_path):
+    transform = rasters.around(*rasters.moved(rasters.UTM[0], rasters.UTM[3], "EPSG:32631", "EPSG:4326"),
+                               "EPSG:32632", 200, (37, 53))
+    rasters.save(tmp_path / "wide.asc", rasters.dataset(rasters.hills(), transform, "EPSG:32632"))
+    bake_on_a_dem(tmp_path, wide={"op": "import", "file": "wide.asc"}, full={"op": "fill", "input": "@wide"})
+    assert_refused_after_swapping(tmp_path / "wide.prj", b"500000", b"500200")
 
 
 def test_damage_anywhere_is_refused(folder):

@@ -151,7 +151,8 @@ static bool open_files(imported *data, node *self, const node_loader *loader, te
     bool ok = (data->files = inputs_open(file->files, file->file_count, loader->finder, &cause)) &&
               (data->samples = raster_open(data->files, &options, &cause)) &&
               import_place(data, self, loader, &options, &cause, error) &&
-              inputs_seal(data->files, &contents, &cause);
+              inputs_seal(data->files, &contents, &cause) &&
+              (!data->is_reprojected || inputs_sum_sidecars(data->files, &self->sidecars, &cause));
     if (ok) {
         self->key = HASH_ADD(self->key, contents);
         self->files = data->files;

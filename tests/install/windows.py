@@ -110,6 +110,8 @@ def test_it_writes_the_same_files(windows, tmp_path, format):
     terrainc(*options, theirs)
     if format in ("png", "tif"):
         assert np.array_equal(gdal.Open(str(ours)).ReadAsArray(), gdal.Open(str(theirs)).ReadAsArray())
+    elif format == "exr":
+        assert built(imported(str(ours)), "--format", "f32") == built(imported(str(theirs)), "--format", "f32")
     else:
         assert ours.read_bytes() == theirs.read_bytes()
     if format in ("png", "exr", "asc"):

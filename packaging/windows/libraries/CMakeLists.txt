@@ -104,6 +104,10 @@ configure(libtiff/tiffvers.h.cmake.in tiffvers.h)
 library(tiff STATIC libtiff-4 FOLDER libtiff FILES tif_*.c EXCEPT "tif_(unix|getimage|color|print)"
         HEADERS tiff.h tiffio.h LINK z)
 
+# Only OpenEXR calls it, so it goes into that library.
+use_package(libdeflate)
+set(deflate "${source}")
+
 use_package(openexr)
 string(REPLACE . ";" parts ${version})
 list(POP_FRONT parts OpenEXR_VERSION_MAJOR OpenEXR_VERSION_MINOR OpenEXR_VERSION_PATCH)
@@ -113,7 +117,9 @@ configure(cmake/IlmThreadConfig.h.in IlmThreadConfig.h)
 configure(cmake/OpenEXRConfigInternal.h.in OpenEXRConfigInternal.h)
 # Without Imath's version in here, it converts half floats by itself.
 file(CONFIGURE OUTPUT ImathConfig.h CONTENT "")
-library(OpenEXRCore STATIC OpenEXR FOLDER src/lib/OpenEXRCore FILES *.c EXCEPT debug HEADERS openexr*.h LINK z)
+library(OpenEXRCore STATIC OpenEXR FOLDER src/lib/OpenEXRCore HEADERS openexr*.h
+        FILES *.c "${deflate}/lib/*.c" "${deflate}/lib/x86/*.c" EXCEPT debug gzip crc32)
+target_include_directories(OpenEXRCore PRIVATE "${deflate}")
 
 use_package(meshoptimizer)
 library(meshoptimizer STATIC meshoptimizer FOLDER src FILES simplifier.cpp "${PROJECT_SOURCE_DIR}/allocation.cpp"

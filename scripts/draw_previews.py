@@ -20,6 +20,7 @@ ISLAND_VIEW = "--camera -4600,-5400,250 --look-at 0,0"
 GAME_VIEW = "--camera 0,0,1000 --look-at 6000,3000 --detail 4"
 BANNER_GRAPH, BANNER_VIEW = "examples/fjords.json", "--camera -8800,-8000,2300 --look-at -1000,-2500 -r 2048 --detail 5"
 BANNER_ROWS = slice(130, 610)
+LEVEL_COLUMNS = slice(320, 960)
 GUIDE_WIDTH = 960
 
 
@@ -87,6 +88,35 @@ def draw_guides() -> None:
     draw_map_layers()
 
 
+def draw_refined_level() -> None:
+    path = IMAGES / "refine/level.jpg"
+    if path.exists():
+        return
+    graph = json.loads((SOURCE / "examples/dem/level.json").read_text())
+    graph["nodes"]["dem"]["file"] = "examples/dem/" + graph["nodes"]["dem"]["file"]
+    panels = []
+    for strength in 0, 1:
+        graph["nodes"]["land"]["strength"] = strength
+        panels.append(preview(graph)[:3, :, LEVEL_COLUMNS].transpose(1, 2, 0) / 255)
+    save_jpeg(side_by_side(panels), path, 1280)
+
+
+def draw_styles() -> None:
+    path = IMAGES / "refine/styles.jpg"
+    if path.exists():
+        return
+    side, panels = 320, []
+    for style in "glaciated", "steep", "dry", "rolling":
+        nodes = {"hills": {"op": "noise", "wavelength": 14000, "amplitude": 1800},
+                 "land": {"op": "refine", "input": "@hills", "style": style, "cell": 720},
+                 "shade": {"op": "hillshade", "input": "@land"}}
+        graph = {"version": 1, "world": {"size": 90 * side, "resolution": side}, "nodes": nodes,
+                 "outputs": {"shade": "@shade"}}
+        shade = np.frombuffer(terrainc("-", "-q", "--format", "f32", "-o", "-", graph=graph), "<f4")
+        panels.append(np.repeat(shade.reshape(side, side, 1), 3, 2))
+    save_jpeg(side_by_side(panels), path, 1280)
+
+
 def draw_banner() -> None:
     """A wide strip, which leaves room for the README's commands on its first screen."""
     path = IMAGES / "banner.jpg"
@@ -99,3 +129,5 @@ def draw_previews() -> None:
     draw_banner()
     draw_examples()
     draw_guides()
+    draw_refined_level()
+    draw_styles()

@@ -6,8 +6,9 @@ from torch.nn import functional as F
 from torch.nn.utils.parametrizations import spectral_norm
 from torch.nn.utils.parametrize import register_parametrization
 
-from generator import LEAK, trim
+from generator import LEAK
 from weights import STYLES
+from windows import trim
 
 WIDTHS = (64, 128, 192, 256)
 VIEWS = 8

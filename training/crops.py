@@ -9,13 +9,15 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from generator import MARGIN, middle
+import generator
+import weathering
 from surveys import Survey
 from weights import STYLES
+from windows import middle
 
-FINE_SIDE = 168
-# What three doublings need to make FINE_SIDE.
-COARSE_SIDE = (FINE_SIDE + 28 * MARGIN) // 8
+FINE_SIDE = 164
+# What three levels need to make FINE_SIDE.
+COARSE_SIDE = (FINE_SIDE + 28 * (generator.MARGIN + weathering.MARGIN)) // 8
 # A survey is also reduced by these factors, beyond its own least. Each is drawn in proportion.
 REDUCTIONS = {1.0: 0.8, 1.25: 1.0, 1.6: 0.7, 2.0: 0.5, 2.8: 0.25, 4.0: 0.12}
 # Turned crops are interpolated linearly, from a copy that is this many times finer.
@@ -85,9 +87,9 @@ def rms_slope(heights: Tensor) -> Tensor:
     return (heights.diff().square() + heights.mT.diff().square()).mean((2, 3), True).sqrt() + 1e-4
 
 
-def inner_slope(coarse: Tensor) -> Tensor:
-    """Of the part that becomes the result."""
-    return rms_slope(middle(coarse, FINE_SIDE // 8 + 1))
+def inner_slope(heights: Tensor) -> Tensor:
+    """Of the part of an input that becomes the result, at COARSE_SIDE."""
+    return rms_slope(middle(F.avg_pool2d(heights, heights.shape[-1] // COARSE_SIDE), FINE_SIDE // 8 + 2))
 
 
 def stand_ins(pool: Tensor, replaced: Tensor) -> Tensor:
@@ -97,11 +99,14 @@ def stand_ins(pool: Tensor, replaced: Tensor) -> Tensor:
 
 
 def eroded_inputs(worlds: Tensor) -> Tensor:
-    """The corners of each square world in eight orientations, without the flattest quarter."""
-    parts = torch.cat([turned.rot90(turns, (1, 2))[:, None, :COARSE_SIDE, :COARSE_SIDE]
+    """The corners of each square world in eight orientations, without the flattest quarter.
+
+    They have the first level's samples, in units of the coarse cells.
+    """
+    parts = torch.cat([turned.rot90(turns, (1, 2))[:, None, :2 * COARSE_SIDE, :2 * COARSE_SIDE]
                        for turned in (worlds, worlds.mT) for turns in range(4)])
     parts = parts - parts.mean((2, 3), True)
-    share = (inner_slope(parts) / rms_slope(parts)).flatten()
+    share = (inner_slope(parts) / rms_slope(F.avg_pool2d(parts, 2))).flatten()
     return parts[share >= share.quantile(0.25)]
 
 

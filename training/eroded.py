@@ -4,20 +4,21 @@ import numpy as np
 import terrain
 from numpy.typing import NDArray
 
-WORLDS, CELLS, SAMPLES_PER_CELL = 160, 64, 4
-CELLS_PER_VALLEY = 4
+WORLDS, CELLS, SAMPLES_PER_CELL = 160, 80, 4
+# The least, the most usual and the greatest.
+CELLS_PER_VALLEY = 3, 4, 8
 
 
 def eroded_means(seed: int) -> NDArray[np.float32]:
-    """In units of its cells."""
+    """Two to a cell each way, in units of the cells."""
     random = np.random.default_rng(seed)
-    size = 25000 * 4 ** random.random()
-    wavelength = size * random.uniform(0.1, 0.35)
+    size = CELLS * 400 * 4 ** random.random()
+    wavelength = size * random.uniform(0.08, 0.3)
     amplitude = min(wavelength * random.uniform(0.05, 0.25), 3500)
     hills = terrain.noise(basis="simplex" if seed % 3 == 0 else "perlin", wavelength=wavelength, amplitude=amplitude)
-    worn = terrain.erode(hills, valley_size=size / CELLS * CELLS_PER_VALLEY * (1 + (seed % 4 == 0)))
+    worn = terrain.erode(hills, valley_size=size / CELLS * random.triangular(*CELLS_PER_VALLEY))
     heights = worn.evaluate(size=size, resolution=CELLS * SAMPLES_PER_CELL, seed=1000 + seed)
-    means = heights.reshape(CELLS, SAMPLES_PER_CELL, CELLS, SAMPLES_PER_CELL).mean((1, 3))
+    means = heights.reshape(2 * CELLS, SAMPLES_PER_CELL // 2, 2 * CELLS, -1).mean((1, 3))
     return np.asarray((means - means.mean()) * CELLS / size, np.float32)
 
 

@@ -11,7 +11,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from weathering import first_land, weathered, with_valleys
 from weights import SHAPES, STYLES
+from windows import trim
 
 MARGIN = 10
 LEAK = 0.2
@@ -19,18 +21,12 @@ NOISES = 4
 FEATURES = 7 + NOISES + len(STYLES) + 1
 # Slopes are measured against the local slope, or against this where the ground is flatter.
 LEAST_SLOPE = 1e-3
-# On held-out mountains, `auto` as trained cuts too many rills, and the first doubling invents a
+# The wear after each network, on hills and on mountains, as in libterrain/ops/refine/rules.c.
+RETREATS = ((0.1, 0.18), (0.1, 0.14), (0.03, 0.04))
+# On held-out mountains, `auto` as trained cuts too many rills. Styles take after their input a
 # little too much.
 AUTO_AS_GLACIATED = 0.6
-FIRST_GAIN = 0.96
-
-
-def trim(values: Tensor, margin: int) -> Tensor:
-    return values[..., margin:values.shape[-2] - margin, margin:values.shape[-1] - margin]
-
-
-def middle(values: Tensor, side: int) -> Tensor:
-    return trim(values, (values.shape[-1] - side) // 2)
+STYLE_EMPHASIS = 1.15
 
 
 def split_columns(means: Tensor) -> Tensor:
@@ -114,28 +110,38 @@ class Generator(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.first, self.second, self.later = (Doubler(*shape) for shape in SHAPES)
+        self.retreats: Tensor
+        self.register_buffer("retreats", torch.tensor(RETREATS)[..., None, None], persistent=False)
 
-    def forward(self, heights: Tensor, cell: Tensor, style: Tensor, deep: int = 0) -> Tensor:
-        """Three doublings.
+    def forward(self, heights: Tensor, valleys: Tensor, cell: Tensor, style: Tensor, deep: int) -> Tensor:
+        """Three levels.
 
-        The last `deep` of the batch go through `later` alone, which so learns to follow itself.
+        The first of the batch follow an erosion, whose `valleys` are their first level. The last `deep`
+        go through `later` alone, which so learns to follow itself.
         """
-        wide = len(heights) - deep
-        finer = self.first(heights[:wide], cell[:wide], style[:wide])
-        finer = self.second(finer, cell[:wide] / 2, style[:wide])
-        if deep:
-            own = self.later(heights[wide:], cell[wide:], style[wide:])
-            finer = torch.cat((finer, self.later(own, cell[wide:] / 2, style[wide:])))
-        return self.later(finer, cell / 4, style)
+        land = first_land(heights)
+        for level, net in enumerate((self.first, self.second, self.later)):
+            eroded = len(valleys) if level == 0 else 0
+            wide = len(heights) - (deep if net is not self.later else 0)
+            parts = [each(land.heights[part], cell[part] / 2 ** level, style[part])
+                     for each, part in ((net, slice(eroded, wide)), (self.later, slice(wide, None)))
+                     if len(cell[part])]
+            if eroded:
+                smoothed = 2 * split(trim(heights[:eroded], MARGIN - 2))
+                parts.insert(0, with_valleys(smoothed, 2 * valleys, land.broad_slopes[:eroded]))
+            retreat = torch.cat((self.retreats[level].expand(wide, -1, -1, -1),
+                                 self.retreats[-1].expand(len(heights) - wide, -1, -1, -1)))
+            land = weathered(land, torch.cat(parts), retreat)
+        return land.heights
 
     def calibrated(self) -> "Generator":
-        """A copy in which `auto` leans towards `glaciated`. The other styles mean what they did."""
+        """A copy in which `auto` leans towards `glaciated`. The other styles stand further apart."""
         result = copy.deepcopy(self).requires_grad_(False)
-        result.first.head.weight *= FIRST_GAIN
         for net in result.first, result.second, result.later:
             styles = net.stem.weight[:, -1 - len(STYLES):-1]
             lean = AUTO_AS_GLACIATED * styles[:, STYLES.index("glaciated")]
             net.stem.bias += lean.sum((1, 2))
+            styles *= STYLE_EMPHASIS
             styles -= lean[:, None]
         return result
 

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from generator import trim
+from windows import trim
 
 # Water is followed for this many cells, inwards from a crop's edge.
 FLOOD_STEPS = 64

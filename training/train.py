@@ -24,7 +24,7 @@ from weights import BUILT_IN, FINEST_CELL, read_weights, write_weights
 
 LOSSES = {"error": 0.25, "floors": 5.0, "patches": 0.4, "bands": 0.9, "spectrum": 0.6, "ledges": 0.5,
           "fooling": 0.3, "activations": 0.5, "hollows": 3.0}
-# A new generator first learns from its error alone, and a tuned one waits for its new critic.
+# A new generator first learns from its error alone, and any other waits for its new critic.
 OPENING = 0.02
 WARM_UP_STEPS = 100
 
@@ -33,7 +33,7 @@ class Trainer:
     def __init__(self, crops: Crops, eroded: Tensor, batch: int) -> None:
         device = crops.fine.device
         self.crops, self.eroded = crops, eroded
-        self.any_land = torch.cat((eroded, crops.coarse[torch.randint(len(crops.coarse), (len(eroded),))]))
+        self.any_land = torch.cat((F.avg_pool2d(eroded, 2), crops.coarse[torch.randint(len(crops.coarse), (len(eroded),))]))
         sixth = (batch + 1) // 6
         self.parts = Batch(sixth, sixth, batch - 3 * sixth, sixth)
         self.echoes = Echoes(crops.draw(self.parts))
@@ -50,36 +50,49 @@ class Trainer:
                              capturable=device.type == "cuda")
             for net, rate in zip((self.generator, self.critic), self.rates)]
 
-    def inputs(self, real: Crops) -> Tensor:
+    def inputs(self, real: Crops) -> tuple[Tensor, Tensor]:
+        """The batch's coarse heights, and the first level of those that were eroded."""
         parts = self.parts
         eroded, swapped, paired, echoed = real.coarse.split(astuple(parts))
-        return torch.cat((stand_ins(self.eroded, eroded), stand_ins(self.any_land, swapped), paired,
-                          self.echoes.like(echoed, real.cell[-parts.echoes:])))
+        valleys = stand_ins(self.eroded, eroded)
+        return torch.cat((F.avg_pool2d(valleys, 2), stand_ins(self.any_land, swapped), paired,
+                          self.echoes.like(echoed, real.cell[-parts.echoes:]))), valleys
+
+    def judged(self, made: Tensor, real: Crops, slope: Tensor) -> tuple[list[Tensor], list[Tensor]]:
+        """The critic's scores and means, each of made land and then of real.
+
+        It also sees the level before the last, whose forms the finest texture would hide from it.
+        """
+        heights = torch.cat((made, real.fine))
+        scores, means = [], []
+        with parametrize.cached():
+            for factor in 1, 2:
+                labels = torch.cat((real.style, scale_label(real.cell * factor / 4)[:, None]), 1)
+                seen = views(F.avg_pool2d(heights, factor) / factor, slope.repeat(2, 1, 1, 1))
+                own_scores, own_means = self.critic(seen, labels.repeat(2, 1))
+                scores += [values.unflatten(0, (2, -1)) for values in own_scores]
+                means += [values.unflatten(0, (2, -1)) for values in own_means]
+        return scores, means
 
     def losses(self) -> tuple[Tensor, Tensor]:
         """The generator's, in the order of LOSSES, and the critic's."""
         real = self.crops.draw(self.parts)
         asked = real.style.clone()
         asked[:self.parts.eroded] = 0
-        made = self.generator(self.inputs(real), real.cell, asked, len(real.cell) // 4)
+        made = self.generator(*self.inputs(real), real.cell, asked, len(real.cell) // 4)
         self.echoes.keep(made, real.cell / 8)
         slope = rms_slope(real.fine)
-        labels = torch.cat((real.style, scale_label(real.cell / 4)[:, None]), 1)
-        made_views, real_views = views(made, slope), views(real.fine, slope)
-        with parametrize.cached():
-            made_scores, made_means = self.critic(made_views, labels)
-            real_scores, real_means = self.critic(real_views, labels)
+        scores, means = self.judged(made, real, slope)
         hollows = hollowness(torch.cat((made / slope, real.fine / slope))).view(2, -1)
         paired = slice(self.parts.stand_ins, -self.parts.echoes)
         own = (
             *comparisons(made / slope, real.fine / slope, paired),
-            -mean_of([scores.mean() for scores in made_scores]),
+            -mean_of([ours.mean() for ours, _ in scores]),
             mean_of([(ours - theirs.detach())[paired].abs().mean() / theirs.detach().abs().mean()
-                     for ours, theirs in zip(made_means, real_means)]),
+                     for ours, theirs in means]),
             (hollows[0] - 0.3 * hollows[1].detach()).relu().mean(),
         )
-        hinge = mean_of([(1 + ours).relu().mean() + (1 - theirs).relu().mean()
-                         for ours, theirs in zip(made_scores, real_scores)])
+        hinge = mean_of([(1 + ours).relu().mean() + (1 - theirs).relu().mean() for ours, theirs in scores])
         return torch.stack(own), hinge
 
     def step(self) -> None:
@@ -95,10 +108,10 @@ class Trainer:
                 mean.lerp_(latest, self.blend)
             self.report.lerp_(torch.cat((own, hinge[None])), 0.02)
 
-    def schedule(self, step: int, steps: int, since_start: int, is_tuning: bool) -> None:
+    def schedule(self, step: int, steps: int, since_start: int, is_tuning: bool, is_new: bool) -> None:
         is_opening = step < OPENING * steps
         rate = min(1, (since_start + 1) / WARM_UP_STEPS) * min(1, 0.05 + 2 * (1 - step / steps))
-        self.rates[0].fill_(rate * ((0 if is_opening else 1e-4) if is_tuning else 3e-4))
+        self.rates[0].fill_(rate * (is_new or not is_opening) * (1e-4 if is_tuning else 3e-4))
         self.rates[1].fill_(rate * 4e-4)
         self.blend.fill_(max(1e-3, 8 / (step + 8)))
         self.weights.copy_(torch.tensor([weight * (name == "error" or not is_opening)
@@ -170,7 +183,7 @@ def train(options: argparse.Namespace) -> None:
     step = first
     while step < options.steps and time.monotonic() - started < 60 * options.minutes:
         if (step - first) % 10 == 0:
-            trainer.schedule(step, options.steps, step - first, is_tuning)
+            trainer.schedule(step, options.steps, step - first, is_tuning, not is_tuning and not options.start)
         advance()
         step += 1
         if step % max(options.steps // 50, 1) == 0:

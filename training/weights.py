@@ -11,7 +11,7 @@ MAGIC = b"TRREFINE"
 VERSION = 1
 STYLES = ("glaciated", "steep", "dry", "rolling")
 # The channels and residual blocks of the first doubling, the second, and every later one.
-SHAPES = ((96, 3), (64, 3), (48, 3))
+SHAPES = ((96, 3), (64, 3), (32, 3))
 # Of the built-in weights, in metres.
 FINEST_CELL = 8.0
 BUILT_IN = Path(__file__).resolve().parent.parent / "libterrain/ops/refine/built-in.weights"

@@ -88,7 +88,7 @@ INLINE floatN creep_of(const floatN *h, floatN faint, floatN floor_share)
 kernel void weather_step(GRID, OUTPUT(worn), OUTPUT(next_shares), OUTPUT(water), OUTPUT(slopes),
                          FIELD(heights), FIELD(earlier), FIELD(shares), FIELD(parent_water),
                          FIELD(broad_slopes), float per_cell, float2 retreat, float2 spared,
-                         float faint_bends, float settling, float springs, int2 corner, uint seed)
+                         float faint_bends, float springs, int2 corner, uint seed)
 {
     EACH_VECTOR;
     quartet nearness = {1.0f, 1.0f, 0.70710678f, 1.0f};
@@ -117,8 +117,8 @@ kernel void weather_step(GRID, OUTPUT(worn), OUTPUT(next_shares), OUTPUT(water),
     floatN undone = mixN(spared.x, spared.y, mountain) * usual / (1.0f + usual);
     floatN wear = fall_of(h, nearness) * positive(power / (1.0f + power) - undone);
     floatN floor_share = smoothN(2.0f - steepness * per_cell / (FLOOR_SLOPE * broad + 1e-9f));
-    floatN creep = creep_of(h, faint_bends * mountain * steepness, settling * floor_share);
-    STORE(worn, h[CENTRE] + ((creep + settling * pit_depth(h)) - wear));
+    floatN creep = creep_of(h, faint_bends * mountain * steepness, floor_share);
+    STORE(worn, h[CENTRE] + ((creep + pit_depth(h)) - wear));
 }
 
 // From -1 to 1, and new at each whole number.

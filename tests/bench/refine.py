@@ -14,7 +14,7 @@ from peers import THREADS
 
 SPACING = 32
 # Of the three networks, for each sample of the result, without their margins.
-PRODUCTS = 511_488 / 64 + 230_400 / 16 + 131_328 / 4
+PRODUCTS = 511_488 / 64 + 230_400 / 16 + 60_000 / 4
 
 
 def onnxruntime(python: str, side: int) -> Timer:

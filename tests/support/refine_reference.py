@@ -8,12 +8,12 @@ from numpy.lib.stride_tricks import sliding_window_view
 from support.terrain import SOURCE
 
 BUILT_IN = SOURCE / "libterrain/ops/refine/built-in.weights"
-CHANNELS, FINEST = (96, 64, 48), (32, 16, 8)
+CHANNELS, FINEST = (96, 64, 32), (32, 16, 8)
 REACH, WEAR_STEPS = 10, 4
 # By level: gain and retreat, each on hills and on mountains; bumps; ledges.
-TRIMS = (((0.97, 1.2), (0.1, 0.18), 0, 0), ((1.07, 1.25), (0.1, 0.14), 0, 0.12),
-         ((1.08, 1.18), (0.03, 0.04), 0.018, 0.2), ((1.05, 1.05), (0.03, 0.04), 0.015, 0.12))
-UNTRIMMED = (1, 1), (0, 0), 0, 0
+TRIMS = (((0.96, 1.02), (0.18, 0.29), 0, 0), ((1, 1.16), (0.1, 0.21), 0, 0.12),
+         ((1, 1.12), (0.03, 0.18), 0.018, 0.2), ((1, 0.95), (0.03, 0.1), 0.015, 0.18))
+AS_TRAINED = [((1, 1), retreat, 0, 0) for retreat in ((0.1, 0.18), (0.1, 0.14), (0.03, 0.04), (0.03, 0.04))]
 LINKS = [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
 BLOCK = np.dtype([("scale", "<f2"), ("codes", "i1", 16)])
 MASK = 0xffffffff
@@ -157,8 +157,8 @@ class Level:
     is_built_in: bool
 
     def __post_init__(self):
-        self.gain, self.retreat, self.bumps, self.ledges = (TRIMS[min(self.number, 4) - 1] if self.is_built_in
-                                                            else UNTRIMMED)
+        trims = TRIMS if self.is_built_in else AS_TRAINED
+        self.gain, self.retreat, self.bumps, self.ledges = trims[min(self.number, 4) - 1]
         self.share = min(self.cell / 8, 1)
         self.early_share = min(self.cell / 32, 1) if self.is_built_in else self.share
 
@@ -193,13 +193,12 @@ def worn(heights, gathered, broad, level):
              for x, y in LINKS]
     usual = mix(mix(*level.retreat, mountain), 0.25, fine)
     power = usual * np.sqrt(gathered)
-    wear = np.maximum(power / (1 + power) - mix(1, 0.75 * fine, mountain) * usual / (1 + usual), 0)
+    wear = np.maximum(power / (1 + power) - mix(1, 0.5 * fine, mountain) * usual / (1 + usual), 0)
     bend = 0.8 * (correlated(heights, np.outer((1, 2, 1), (1, 2, 1)) / 16) - own)
-    faint = 0.004 * level.is_built_in * level.early_share * mountain * rise
-    settling = 1 if level.is_built_in else 1 - level.share
-    creep = mix(np.clip(bend, -faint, faint), bend, settling * smooth(2 - slope / (0.25 * broad + 1e-9)))
+    faint = 0.004 * level.early_share * mountain * rise
+    creep = mix(np.clip(bend, -faint, faint), bend, smooth(2 - slope / (0.25 * broad + 1e-9)))
     pit = np.maximum(np.min([beside(heights, *link) for link in LINKS], 0) - own, 0)
-    return own + creep + settling * pit - wear * np.sqrt(np.square(drops).sum(0) / 4), slope
+    return own + creep + pit - wear * np.sqrt(np.square(drops).sum(0) / 4), slope
 
 
 def roughness(heights, slope, broad, first, level):
@@ -211,7 +210,7 @@ def roughness(heights, slope, broad, first, level):
                * np.maximum(1 + gradient_noise(seed + 2, first, heights.shape, 13), 0))
     ledges = mix(level.ledges, 0.14 * bare, fine) * slope * outcrop * (mix(*throws, depth % 1) / 2 ** 23 - 1)
     across, down, twist = noise(seed + 3, first // 2, np.array(heights.shape) // 2)[:3]
-    bumps = mix(level.bumps, mix(0.007, 0.03, bare), fine) * (slope + 0.15 * fine) * haar(across, down, 0.45 * twist)
+    bumps = mix(level.bumps, mix(0.008, 0.033, bare), fine) * (slope + 0.15 * fine) * haar(across, down, 0.45 * twist)
     return cell * (ledges + bumps)
 
 

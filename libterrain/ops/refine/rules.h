@@ -31,8 +31,6 @@ typedef struct {
     double springs;
     // Bends below this share of the steepness are smoothed away on mountains.
     double faint_bends;
-    // From 0 to 1: how far floors are smoothed and pits filled.
-    double settling;
 
     // Heights, over the cell and the slope. Level ground has the bumps of `least_bumpy_slope`.
     by_cover bumps, ledges;

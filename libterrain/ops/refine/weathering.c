@@ -20,8 +20,7 @@ static level_land worn(op_call *call, level_land land, field *slopes, const leve
             field_crop(land.broad_slopes, inner), arg_float(1 / mean_spacing(area.lattice)),
             arg_float2(rules->retreat.hills, rules->retreat.mountains),
             arg_float2(rules->spared.hills, rules->spared.mountains), arg_float(rules->faint_bends),
-            arg_float(rules->settling), arg_float(rules->springs), arg_corner(inner),
-            arg_uint(~rules->seed + 4));
+            arg_float(rules->springs), arg_corner(inner), arg_uint(~rules->seed + 4));
         DROP_FIELDS(call, earlier, shares);
         earlier = land.heights;
         land.heights = heights;

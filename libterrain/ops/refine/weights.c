@@ -19,7 +19,7 @@ enum {
 };
 enum { LONGEST_FILE = 2 << 20 };
 
-static const int channels[NETWORKS] = {96, 64, 48};
+static const int channels[NETWORKS] = {96, 64, 32};
 
 int weights_of_layer(int inputs, int outputs)
 {
@@ -57,6 +57,7 @@ network weights_network(const unsigned char *file, int index)
     double finest = word_at(file + FINEST_AT) / 1000.0;
     return (network){file + WEIGHTS_AT + bytes_of(weights_before(index)),
                      bytes_of((size_t)weights_of_network(index)),
+                     index,
                      channels[index],
                      finest * (1 << (NETWORKS - 1 - index)),
                      finest,

@@ -10,6 +10,8 @@ enum { NETWORKS = 3, RESIDUAL_BLOCKS = 3 };
 typedef struct {
     const unsigned char *bytes;
     size_t size;
+    // Its place among the NETWORKS.
+    int index;
     int channels;
     // In metres: the smallest cells that it was trained to split, and that any of the three was.
     double finest, finest_of_all;

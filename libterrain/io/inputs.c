@@ -364,13 +364,13 @@ bool inputs_seal(input_set *self, hash *key, terrain_error **error)
     return ok;
 }
 
-bool inputs_sum_sidecars(const input_set *self, hash *sum, terrain_error **error)
+bool inputs_sum_sidecars(const input_set *self, bool with_prj, hash *sum, terrain_error **error)
 {
+    static const char *const endings[] = {".dbf", ".hdr", ".sgrd", ".ige", ".msk", ".prj"};
     for (size_t i = 0; i < self->all.count; i++) {
         const input_file *file = self->all.items[i];
-        const char *ending = file->title + input_stem_length(file);
         hash contents;
-        if (!file->member && (strcasecmp(ending, ".prj") == 0 || strcasecmp(ending, ".dbf") == 0)) {
+        if (!file->member && ends_in_one_of(file->title, endings, COUNT_OF(endings) - !with_prj)) {
             if (!checksum_of_file(file->path, &contents, error)) {
                 return false;
             }

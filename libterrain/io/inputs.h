@@ -60,6 +60,6 @@ uint64_t inputs_serial(const input_set *self);
 // Hashes every file that was found, and stops looking for more: later readers, on any thread, see
 // exactly these.
 bool inputs_seal(input_set *self, hash *key, terrain_error **error);
-// Sums the checksums of each .prj and .dbf, which say where data lie and what they stand for. Bakes
-// hold it, so what it computes may never change.
-bool inputs_sum_sidecars(const input_set *self, hash *sum, terrain_error **error);
+// Sums the checksums of the sidecars that hold data or say how it is stored. An .aux.xml is left
+// out, since looking at a raster can rewrite it. Bakes hold the sum, so it may never change.
+bool inputs_sum_sidecars(const input_set *self, bool with_prj, hash *sum, terrain_error **error);

@@ -120,6 +120,7 @@ static void merge_facts(raster_facts *all, const raster_facts *tile)
     all->holds_codes &= tile->holds_codes && tile->white == all->white;
     all->alpha_is_data |= tile->alpha_is_data;
     all->has_colors &= tile->has_colors;
+    all->meaning = HASH_ADD(all->meaning, tile->meaning);
 }
 
 static bool enclose_pieces(mosaic *self, const raster_options *options, terrain_error **error)

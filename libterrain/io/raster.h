@@ -84,6 +84,8 @@ typedef struct {
     bool alpha_is_data;
     // To be told to whoever uses its values, if it has channels and none was chosen; or empty.
     char doubt[80];
+    // Of what each file's stored values are taken to mean and where they lie, whoever said so.
+    hash meaning;
 } raster_facts;
 
 typedef struct {

@@ -273,6 +273,24 @@ static void close_file(raster *base)
     free(self);
 }
 
+// Bakes hold it, so what it computes may never change. Floats hide the last digits of a unit or a
+// decimal, which differ between releases of GDAL and PROJ.
+static hash meaning_of(const file_raster *self)
+{
+    const reader *source = &self->source;
+    const georeference *place = &source->facts.georeference;
+    bool names_void = fabs(self->voids[0]) < LEAST_HUGE;
+    float values[] = {(float)source->scale, (float)source->offset + 0.0F,
+                      names_void ? (float)self->voids[0] + 0.0F : INFINITY, source->south_first};
+    double upright[] = {place->west, place->cell_x, 0, place->north, 0, place->cell_y};
+    hash meaning = HASH_ADD((hash){0}, values);
+    for (size_t i = 0; source->facts.placed && i < COUNT_OF(upright); i++) {
+        double term = (source->is_turned ? source->turn : upright)[i] + 0.0;
+        meaning = HASH_ADD(meaning, term);
+    }
+    return meaning;
+}
+
 static bool open_source(file_raster *self, terrain_error **error)
 {
     reader *source = &self->source;
@@ -286,6 +304,7 @@ static bool open_source(file_raster *self, terrain_error **error)
     if (ok) {
         source->south_first ^= source->options->south_first;
         settle_voids(self);
+        source->facts.meaning = meaning_of(self);
     }
     if (source->is_in_memory) {
         reader_release_bytes(source);

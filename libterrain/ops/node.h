@@ -93,7 +93,7 @@ struct node {
     const node_grid *grid;
     // All that it reads, if it keeps them open.
     const struct input_set *files;
-    // Of the files beside those it names, if they can change its result on the same grid.
+    // Of what the files beside those it names can change in its result, on the same grid.
     hash sidecars;
     node_baked baked;
 };

@@ -194,6 +194,38 @@ def test_another_system_of_a_reprojected_raster_is_refused(tmp_path):
     assert_refused_after_swapping(tmp_path / "wide.prj", b"500000", b"500200")
 
 
+@pytest.mark.parametrize("name", ["more.tif", "more.asc"])
+@pytest.mark.parametrize("note", ["<UnitType>ft</UnitType>", "<Scale>2</Scale>", "<Offset>5</Offset>",
+                                  "<NoDataValue>1300</NoDataValue>"])
+def test_notes_count_by_what_they_mean(tmp_path, name, note):
+    path = rasters.save(tmp_path / name, rasters.hills(dtype="i2"))
+    bake_on_a_dem(tmp_path, more={"op": "import", "file": ["dem.tif", name]}, full={"op": "fill", "input": "@more"})
+    with rasters.configured(GDAL_PAM_ENABLED="YES"):
+        gdal.Info(str(path), stats=True)
+    end = b"</PAMRasterBand>"
+    assert_refused_after_swapping(tmp_path / f"{name}.aux.xml", end, note.encode() + end)
+
+
+@pytest.mark.parametrize("name, driver, old, new", [
+    ("more.bil", "EHdr", b"1234", b"1300"), ("more.dat", "ENVI", b"byte order = 0", b"byte order = 1")])
+def test_another_header_is_refused(tmp_path, name, driver, old, new):
+    path = rasters.save(tmp_path / name, rasters.hills(dtype="i2"), f"-of {driver} -a_nodata 1234")
+    bake_on_a_dem(tmp_path, more={"op": "import", "file": name}, full={"op": "fill", "input": "@more"})
+    with rasters.configured(GDAL_PAM_ENABLED="YES"):
+        gdal.Info(str(path), stats=True)
+    assert_refused_after_swapping(tmp_path / "more.hdr", old, new)
+
+
+def test_another_system_in_the_notes_is_refused(tmp_path):
+    transform = rasters.around(*rasters.moved(rasters.UTM[0], rasters.UTM[3], "EPSG:32631", "EPSG:4326"),
+                               "EPSG:32632", 200, (37, 53))
+    rasters.save(tmp_path / "wide.tif", rasters.dataset(rasters.hills(), transform, None))
+    notes = tmp_path / "wide.tif.aux.xml"
+    notes.write_text("<PAMDataset><SRS>+proj=tmerc +datum=WGS84 +lon_0=9 +k=0.9996 +x_0=500000</SRS></PAMDataset>")
+    bake_on_a_dem(tmp_path, wide={"op": "import", "file": "wide.tif"}, full={"op": "fill", "input": "@wide"})
+    assert_refused_after_swapping(notes, b"500000", b"500200")
+
+
 def test_damage_anywhere_is_refused(folder):
     path = folder / "world.baked"
     data = path.read_bytes()

@@ -1,6 +1,7 @@
 #include "ops/input/import.h"
 
 #include "base/observer.h"
+#include "io/gis/crs.h"
 #include "launchers/input/import.h"
 #include "ops/join.h"
 #include "ops/sampling.h"
@@ -138,6 +139,33 @@ static raster_options options_of(const node *self, const node_loader *loader)
     };
 }
 
+// A system's text differs between releases of PROJ, as do shifts of datum. So it counts by where it
+// puts the raster's middle on its own globe, to 2^-20 of a degree.
+static hash add_system(hash so_far, const raster_facts *facts)
+{
+    const georeference *own = &facts->georeference;
+    double middle[] = {own->west + own->cell_x * (double)facts->columns / 2,
+                       own->north - own->cell_y * (double)facts->rows / 2};
+    crs_transform *way = *own->system ? crs_transform_create(own->system, NULL, NULL) : NULL;
+    if (way) {
+        crs_transform_points(way, middle, 1);
+    }
+    crs_transform_free(way);
+    for (int i = 0; i < 2; i++) {
+        middle[i] = isfinite(middle[i]) ? rint(ldexp(middle[i], 20)) + 0.0 : 0;
+    }
+    return HASH_ADD(so_far, middle);
+}
+
+static bool sum_sidecars(const imported *data, hash *sum, terrain_error **error)
+{
+    unsigned shortages = memory_shortages();
+    hash meaning = data->samples->facts.meaning;
+    *sum = data->is_reprojected ? add_system(meaning, &data->as_opened) : meaning;
+    return (memory_shortages() == shortages || fail_no_memory(error)) &&
+           inputs_sum_sidecars(data->files, data->is_reprojected, sum, error);
+}
+
 static bool open_files(imported *data, node *self, const node_loader *loader, terrain_error **error)
 {
     const node_value *file = node_value_of(self, "file");
@@ -152,7 +180,7 @@ static bool open_files(imported *data, node *self, const node_loader *loader, te
               (data->samples = raster_open(data->files, &options, &cause)) &&
               import_place(data, self, loader, &options, &cause, error) &&
               inputs_seal(data->files, &contents, &cause) &&
-              (!data->is_reprojected || inputs_sum_sidecars(data->files, &self->sidecars, &cause));
+              sum_sidecars(data, &self->sidecars, &cause);
     if (ok) {
         self->key = HASH_ADD(self->key, contents);
         self->files = data->files;

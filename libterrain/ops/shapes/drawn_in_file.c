@@ -397,7 +397,7 @@ bool drawn_in_file(node *self, const node_loader *loader, shape_kind kind, shape
     input_set *files = inputs_open(file->files, file->file_count, loader->finder, &cause);
     bool read = files && inputs_choose(files, shapes_rank, &chosen, &cause) &&
                 read_each(self, loader, files, &chosen, &reading, error) &&
-                inputs_sum_sidecars(files, &self->sidecars, &cause);
+                inputs_sum_sidecars(files, true, &self->sidecars, &cause);
     if (cause) {
         report(self, file->text, cause, error);
     }

@@ -60,6 +60,17 @@ static bool settle_scale(reader *source, terrain_error **error)
     return true;
 }
 
+static bool type_holds(sample_type type, double value)
+{
+    static const double ends[][2] = {
+        [SAMPLE_INT8] = {INT8_MIN, INT8_MAX},    [SAMPLE_UINT8] = {0, UINT8_MAX},
+        [SAMPLE_INT16] = {INT16_MIN, INT16_MAX}, [SAMPLE_UINT16] = {0, UINT16_MAX},
+        [SAMPLE_INT32] = {INT32_MIN, INT32_MAX}, [SAMPLE_UINT32] = {0, UINT32_MAX},
+    };
+    return type == SAMPLE_FLOAT32 || type == SAMPLE_FLOAT64 ||
+           (value >= ends[type][0] && value <= ends[type][1] && value == trunc(value));
+}
+
 static void settle_voids(file_raster *self)
 {
     const raster_options *options = self->source.options;
@@ -73,7 +84,9 @@ static void settle_voids(file_raster *self)
         place->has_no_data = true;
         place->no_data = options->no_data;
     }
-    if (self->source.scale != 1 || self->source.offset != 0) {
+    // A writer could not give such heights, or such voids, back in the file's own type.
+    if (self->source.scale != 1 || self->source.offset != 0 ||
+        (place->has_no_data && !type_holds(place->type, place->no_data))) {
         place->type = SAMPLE_FLOAT32;
         place->no_data = NAN;
     }

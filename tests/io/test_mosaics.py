@@ -200,3 +200,12 @@ def test_a_crop_of_a_projected_globe_may_reach_its_ends_but_not_cross_them(tmp_p
     ({"crop_degrees": [5e5, 0, 6e5, 1]}, "in degrees"), ({"crop": [0, 0, 1, 1], "crop_degrees": [0, 0, 1, 1]}, "both")])
 def test_bad_crops(tmp_path, world, cause):
     assert cause in run(save(tmp_path / "a.tif", WHOLE), world=world, status=2).stderr.decode()
+
+
+@pytest.mark.parametrize("kind, no_data", [("u2", -9999), ("u1", 256), ("i2", 0.5), ("i4", 1e12)])
+def test_gaps_stay_voids_if_the_type_cannot_hold_the_no_data_value(tmp_path, kind, no_data):
+    values = hills(20, 60, kind, top=200)
+    expected = values.astype("f4")
+    expected[:, 20:40] = np.nan
+    built(tmp_path, tiles(tmp_path, values=values)[::2], no_data=no_data)
+    np.testing.assert_array_equal(gdal_reads(tmp_path / "built.tif"), expected)

@@ -100,9 +100,9 @@ static bool looks_like_degrees(const reader *source)
     double width = place->cell_x * (double)source->facts.columns;
     // A model in metres with cells this small, from a laboratory say, starts at the origin.
     bool at_origin = fabs(place->west) <= place->cell_x && fabs(south) <= place->cell_y;
-    bool is_whole_globe =
-        fabs(width - 360) <= 1.5 * place->cell_x && fabs(place->north + south) <= place->cell_y &&
-        fabs(place->north - 90) <= place->cell_y && fabs(place->west + 180) <= place->cell_x;
+    bool is_whole_globe = fabs(width - 360) <= 1.5 * place->cell_x &&
+                          fabs(place->north + south) <= place->cell_y &&
+                          fabs(place->north - 90) <= place->cell_y && fabs(place->west) <= 360;
     return is_whole_globe || (place->cell_x < 0.1 && !at_origin && fabs(place->west) <= 360 &&
                               place->north <= 90.1 && south >= -90.1);
 }

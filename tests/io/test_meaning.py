@@ -228,3 +228,11 @@ def test_gdal_is_loaded_only_for_a_file_that_needs_it(tmp_path):
     assert not loads_gdal({"a": importing(save(tmp_path / "a.png", dataset(hills(dtype="u2"), None)))})
     assert not loads_gdal({"a": importing(save(tmp_path / "a.asc", dataset(CODES, system=None)))})
     assert loads_gdal({"a": importing(save(tmp_path / "a.tif", CODES))})
+
+
+@pytest.mark.parametrize("west", [-180, 0, -0.5, 20, -360])
+def test_a_grid_round_the_globe_is_in_degrees_wherever_it_starts(tmp_path, west):
+    values, grid, slope = hills(180, 360), (west, 1, 0, 90, 0, -1), {"slope": {"op": "slope", "input": "@dem"}}
+    bare = run(save(tmp_path / "bare.asc", dataset(values, grid, None)), nodes=slope)
+    assert bare.stdout == run(save(tmp_path / "a.tif", dataset(values, grid, "EPSG:4326")), nodes=slope).stdout
+    assert b"look like degrees" in bare.stderr

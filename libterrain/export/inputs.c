@@ -34,7 +34,8 @@ bool inputs_check_spared(export_job *job, terrain_error **error)
         ok = check_layer_paths(job, &job->layers.items[i], error);
     }
     for (size_t i = 0; ok && i < job->shapes.count; i++) {
-        ok = check_path(job, job->shapes.items[i].path, error);
+        ok = check_path(job, job->shapes.items[i].path, error) &&
+             prj_check_shapes(job, &job->shapes.items[i], error);
     }
     if (ok && job_has_sidecar(job)) {
         const char *tool = job->preset ? job->preset->name : NULL;

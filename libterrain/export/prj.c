@@ -1,7 +1,9 @@
 #include "export/prj.h"
 
+#include "base/file.h"
 #include "base/observer.h"
 #include "export/place.h"
+#include "export/shapes.h"
 #include "io/gis/crs.h"
 
 #include <errno.h>
@@ -15,9 +17,34 @@ static bool has_prj(const export_layer *layer)
     return layer->format->needs_prj && layer->stem;
 }
 
+// Finds the .prj through which a CSV would be read, or NULL. False for lack of memory.
+static bool find_for_table(export_job *job, const export_shapes *file, const char **found)
+{
+    static const char *const endings[] = {PRJ_ENDING, ".PRJ"};
+    bool is_table = file->path && strcmp(file->format->name, "csv") == 0;
+    *found = NULL;
+    for (size_t i = 0; is_table && !*found && i < COUNT_OF(endings); i++) {
+        const char *extension = path_extension(file->path);
+        int stem = (int)(extension ? (size_t)(extension - 1 - file->path) : strlen(file->path));
+        const char *path = arena_format(&job->strings, "%.*s%s", stem, file->path, endings[i]);
+        if (!path) {
+            return false;
+        }
+        *found = file_facts_of(path).is_regular ? path : NULL;
+    }
+    return true;
+}
+
 bool prj_prepare(export_job *job, terrain_error **error)
 {
     bool is_needed = false;
+    for (size_t i = 0; i < job->shapes.count; i++) {
+        const char *beside;
+        if (!find_for_table(job, &job->shapes.items[i], &beside)) {
+            return fail_no_memory(error);
+        }
+        is_needed |= beside != NULL;
+    }
     for (size_t i = 0; i < job->layers.count; i++) {
         is_needed |= has_prj(&job->layers.items[i]);
     }
@@ -63,7 +90,11 @@ static bool is_anothers(export_job *job, const export_layer *layer, const char *
             return true;
         }
     }
-    return graph_reads_file(job->source, path);
+    // A table is its owner unless it came with the raster that is being replaced.
+    const char *table = path_with(job, layer, suffix, ".csv");
+    const char *raster = path_with(job, layer, suffix, layer->ending);
+    return (table && raster && file_facts_of(table).exists && !file_facts_of(raster).exists) ||
+           graph_reads_file(job->source, path);
 }
 
 static bool names_our_system(const export_job *job, const char *path)
@@ -73,6 +104,13 @@ static bool names_our_system(const export_job *job, const char *path)
     bool is_same = text && crs_same(text, job->prj);
     free(text);
     return is_same;
+}
+
+static bool refuse_clash(const char *path, terrain_error **error)
+{
+    return fail_at(error, TERRAIN_BAD_INPUT, (error_place){.file = path},
+                   "belongs to another file, so it will not be replaced, and it would give the "
+                   "new one the wrong coordinate system; choose another name");
 }
 
 bool prj_check(export_job *job, const export_layer *layer, const char *suffix,
@@ -86,9 +124,17 @@ bool prj_check(export_job *job, const export_layer *layer, const char *suffix,
         return fail_no_memory(error);
     }
     return !is_anothers(job, layer, suffix, path) || names_our_system(job, path) ||
-           fail_at(error, TERRAIN_BAD_INPUT, (error_place){.file = path},
-                   "belongs to another file, so it will not be replaced, and it would give the "
-                   "new one the wrong coordinate system; choose another name");
+           refuse_clash(path, error);
+}
+
+bool prj_check_shapes(export_job *job, const export_shapes *file, terrain_error **error)
+{
+    const char *path;
+    if (!find_for_table(job, file, &path)) {
+        return fail_no_memory(error);
+    }
+    return !path || (shapes_go_on_map(job) && names_our_system(job, path)) ||
+           refuse_clash(path, error);
 }
 
 // GeoTIFF has no keys for some projections, such as a rotated pole or HEALPix.

@@ -53,6 +53,14 @@ static bool is_for_tool(const export_job *job)
     return job->preset && !job->tiles.is_cube;
 }
 
+bool shapes_go_on_map(const export_job *job)
+{
+    const char *wanted = job->options->coordinates;
+    // A globe's own positions are degrees.
+    return wanted ? world_is_globe(&job->source->world) || strcmp(wanted, "metres") != 0
+                  : !is_for_tool(job);
+}
+
 // `*turned` is for free().
 static bool turn_poses(export_job *job, shapes_layout *layout, shape_pose **turned)
 {
@@ -123,9 +131,7 @@ static bool place(export_job *job, const export_shapes *file, shapes_layout *lay
         place_along(job->preset->axes(&facts), layout->all, placed);
         return true;
     }
-    // A globe's own positions are degrees.
-    bool has_metres = !world_is_globe(&job->source->world);
-    if (wanted ? has_metres && strcmp(wanted, "metres") == 0 : is_for_tool(job)) {
+    if (!shapes_go_on_map(job)) {
         layout->axes = AXES_OF_A_MAP;
         place_along(WORLD_AXES, layout->all, placed);
         return true;

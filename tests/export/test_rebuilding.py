@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from osgeo import gdal
 
-from support.exports import HILLS, floats, read_heights, save, save_dem, save_import
+from support.exports import HILLS, floats, read_heights, save, save_dem, save_import, spatial_reference
 from support.terrain import BUILD, terrainc
 
 TWO = {"height": "@hills", "rock": "@hills"}
@@ -67,6 +67,20 @@ def test_a_prj_goes_with_its_grid_and_never_replaces_anothers(tmp_path):
     for graph in (plain, save(tmp_path, HILLS, anchor=[9, 40])):
         assert b"belongs to another" in terrainc(graph, "-o", tmp_path / "a.asc", status=2).stderr
     assert (tmp_path / "a.prj").read_text() == ours + "\n"
+
+
+def test_a_csv_is_never_left_beside_a_prj_of_another_system(tmp_path):
+    heights = np.zeros((8, 8), "f4")
+    wells = save_dem(tmp_path, heights, nodes={"wells": {"op": "points"}}, outputs={"wells": "@wells"})
+    table, prj = tmp_path / "a.csv", tmp_path / "a.prj"
+    prj.write_text(spatial_reference("EPSG:23031").ExportToWkt())
+    assert b"wrong coordinate system" in terrainc(wells, "-o", table, status=2).stderr
+    prj.write_text(spatial_reference("EPSG:32631").ExportToWkt(["FORMAT=WKT1_ESRI"]))
+    terrainc(wells, "-o", table, "--coordinates", "metres", status=2)
+    assert not table.exists()
+    terrainc(wells, "-o", table)
+    terrainc(save(tmp_path, HILLS, name="far", anchor=[9, 40]), "-o", tmp_path / "a.asc", status=2)
+    assert spatial_reference(prj.read_text()).IsSame(spatial_reference("EPSG:32631"))
 
 
 @pytest.mark.parametrize("options, raster", [

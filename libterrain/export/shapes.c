@@ -224,6 +224,27 @@ static void keep_between_samples(window area, shapes all, shapes_builder *to)
     }
 }
 
+static bool has_repeats(shapes all)
+{
+    uint64_t bits = 0;
+    for (size_t i = 0; i < all.vertex_count; i++) {
+        bits |= all.vertices[i].id;
+    }
+    return (bits & SHAPE_ID_REPEATS) != 0;
+}
+
+static void drop_repeats(shapes all, shapes_builder *to)
+{
+    for (const shape_part *part = all.parts; part < all.parts + all.part_count; part++) {
+        shapes_begin(to, part->kind);
+        for (size_t i = part->first; i < part->first + part->count; i++) {
+            if (!(all.vertices[i].id & SHAPE_ID_REPEATS)) {
+                shapes_add(to, all.vertices[i]);
+            }
+        }
+    }
+}
+
 static bool write_one(export_job *job, const export_shapes *file, terrain_error **error)
 {
     const void *bytes;
@@ -241,6 +262,9 @@ static bool write_one(export_job *job, const export_shapes *file, terrain_error 
         all = shapes_so_far(&mapped);
     } else if (is_scattered && job->vertex_layout && !whole->vertex_layout) {
         keep_between_samples(area, all, &mapped);
+        all = shapes_so_far(&mapped);
+    } else if (!all.poses && has_repeats(all)) {
+        drop_repeats(all, &mapped);
         all = shapes_so_far(&mapped);
     }
     placed_vertex *placed = calloc(all.vertex_count + 1, sizeof *placed);

@@ -15,6 +15,10 @@ typedef struct {
     uint64_t id;
 } shape_vertex;
 
+// In the id of a vertex that only draws a shape again, at the other end of a global grid. Such
+// vertices are never written out.
+#define SHAPE_ID_REPEATS (UINT64_C(1) << 63)
+
 // How a model stands on a point.
 typedef struct {
     float scale;

@@ -11,6 +11,7 @@ from numpy.testing import assert_allclose
 from osgeo import gdal, ogr
 
 from support.rasters import UTM, centres, dataset, make_endless, moved, reference, save, zipped
+from support.terrain import terrainc
 
 SITES = np.array([[500100.0, 4599900], [500500, 4599000], [501500, 4599300]])
 FROM_DEM = {"from": "@dem"}
@@ -327,3 +328,17 @@ def test_on_a_planet_a_raster_and_shapes_lie_where_gdal_puts_them(tmp_path, syst
     found = vertices(nodes, world={"radius": radius, "region": {"center": center, "size": 1000, "resolution": 64}})
     assert_allclose(xy(found), [[0, 0]], atol=0.1)
     assert found["z"][0] > 995
+
+
+@pytest.mark.parametrize("after", [
+    None, {"op": "drape", "height": "@dem", "spacing": 9000}, {"op": "path_smooth", "radius": 9000},
+    {"op": "path_roughen", "wavelength": 90_000}, {"op": "path_meander", "wavelength": 90_000}])
+def test_a_shape_across_the_end_of_a_global_grid_is_written_once(tmp_path, after):
+    (tmp_path / "a.geojson").write_text(json.dumps({"type": "LineString", "coordinates": [[-9, 51], [8, 49]]}))
+    nodes = on_dem(tmp_path, "a.geojson", "path", (0, 360 / 64, 0, 90, 0, -180 / 64), "EPSG:4326")
+    nodes |= {"after": {"input": "@shapes", **after}} if after else {}
+    document = {"version": 1, "world": FROM_DEM, "nodes": nodes, "outputs": {"line": "@" + list(nodes)[-1]}}
+    terrainc("-", "-o", tmp_path / "out.geojson", input=json.dumps(document).encode())
+    written = ogr.Open(str(tmp_path / "out.geojson"))
+    boxes = [feature.GetGeometryRef().GetEnvelope() for feature in written.GetLayer()]
+    assert_allclose(boxes, [(-9, 8, 49, 51)], atol=0.5)

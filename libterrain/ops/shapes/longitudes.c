@@ -49,7 +49,7 @@ static void add_again(shapes_builder *all, shape_part part, double shift)
     for (size_t i = 0; i < part.count; i++) {
         shape_vertex vertex = all->vertices.items[part.first + i];
         vertex.x += shift;
-        vertex.id = all->vertices.count;
+        vertex.id |= SHAPE_ID_REPEATS;
         shapes_add(all, vertex);
     }
 }

@@ -8,6 +8,6 @@
 
 // Puts together again the parts of the vertices from `first` on. `longitudes` are those that the
 // file gave them, or NULL if it is projected. A shape that runs off one end of a global grid is
-// added again at the other.
+// added again at the other, with SHAPE_ID_REPEATS.
 void longitudes_mend(shapes_builder *all, size_t first, const double *longitudes,
                      const world *place);

@@ -96,15 +96,44 @@ static const char *kept_in_project(loader *self, const char *name)
     return name;
 }
 
+// Spells out each BESIDE_TARGET, so that `resolve_file` decides on the place that it leads to. From
+// malloc(), or NULL.
+static char *past_links(loader *self, const char *name)
+{
+    char *whole = strdup(name);
+    for (char *step; whole && (step = strstr(whole, BESIDE_TARGET));) {
+        *step = '\0';
+        char *path = project_around(self, name).prefix ? NULL : path_of(self, whole);
+        char *target = path && file_facts_of(path).is_regular ? path_resolve(path) : NULL;
+        *step = '/';
+        free(path);
+        if (!target) {
+            return whole;
+        }
+        char *next = text_format("%.*s%s", (int)(path_name(target) - target), target,
+                                 step + strlen(BESIDE_TARGET));
+        free(target);
+        free(whole);
+        whole = next;
+    }
+    if (!whole) {
+        out_of_memory(self);
+    }
+    return whole;
+}
+
 char *file_seek_beside(void *user, const char *name)
 {
     loader *self = user;
-    if (!(name = kept_in_project(self, name))) {
+    name = kept_in_project(self, name);
+    const char *asked =
+        name && strstr(name, BESIDE_TARGET) ? keep_text(self, past_links(self, name)) : name;
+    if (!asked) {
         return NULL;
     }
-    char *path = path_of(self, name);
+    char *path = path_of(self, asked);
     if (!path || !file_facts_of(path).exists) {
-        note(self, &self->result->sought, name, NULL);
+        note(self, &self->result->sought, asked, NULL);
         return path;
     }
     note(self, &self->result->files, name, keep_text(self, strdup(path)));
@@ -124,6 +153,17 @@ static file_facts facts_of(loader *self, const char *name)
     file_facts facts = path ? file_facts_of(path) : (file_facts){0};
     free(path);
     return facts;
+}
+
+bool file_leads_elsewhere(void *user, const char *name, const char *plain)
+{
+    loader *self = user;
+    char *linked = past_links(self, name), *beside = past_links(self, plain);
+    file_facts found = linked ? file_facts_of(linked) : (file_facts){0};
+    bool differs = beside && found.is_regular && !file_is_same(found, facts_of(self, beside));
+    free(linked);
+    free(beside);
+    return differs;
 }
 
 typedef struct {

@@ -186,6 +186,7 @@ const char *file_locate(loader *self, const spot *at, const char *name, const ch
 bool files_read(loader *self, const spot *at, term value, node_value *result);
 // An input_finder, whose `user` is the loader.
 char *file_seek_beside(void *user, const char *name);
+bool file_leads_elsewhere(void *user, const char *name, const char *plain);
 
 // definition.c
 

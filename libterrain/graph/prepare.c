@@ -168,7 +168,7 @@ void item_prepare(loader *self, item *prepared, const world *place, const struct
                            self->options->resolve_file != NULL,
                            self->options->reserve_memory,
                            self->options->user,
-                           &(input_finder){file_seek_beside, self},
+                           &(input_finder){file_seek_beside, self, file_leads_elsewhere},
                            crop,
                            self->landmark};
     terrain_error *cause = NULL;

@@ -1,7 +1,10 @@
 #include "graph/describe.h"
+#include "io/inputs.h"
+
 #include "graph/loader.h"
 #include "io/georeference.h"
 #include "ops/globe.h"
+#include <string.h>
 
 static hash output_key(const graph *self, const graph_output *output)
 {
@@ -72,7 +75,10 @@ static json_t *names_json(const name_table *files)
 {
     json_t *names = json_array();
     for (size_t i = 0; i < files->count; i++) {
-        json_array_append_new(names, json_string(files->entries[i].name));
+        name_entry file = files->entries[i];
+        // No system could open such a name.
+        bool is_linked = file.value && strstr(file.name, BESIDE_TARGET);
+        json_array_append_new(names, json_string(is_linked ? file.value : file.name));
     }
     return names;
 }

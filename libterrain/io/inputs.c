@@ -264,9 +264,25 @@ static input_file *find(input_set *self, const input_file *from, const char *nam
                : NULL;
 }
 
+static input_file *find_beside_target(input_set *self, const input_file *from, const char *name)
+{
+    char linked[4096], plain[sizeof linked];
+    int folder = (int)(path_name(from->name) - from->name);
+    if (from->member || is_upload(from) || path_is_rooted(name) || !self->finder.leads_elsewhere ||
+        snprintf(linked, sizeof linked, "%s" BESIDE_TARGET "%s", from->name, name) >=
+            (int)sizeof linked) {
+        return NULL;
+    }
+    snprintf(plain, sizeof plain, "%.*s%s", folder, from->name, name);
+    return self->finder.leads_elsewhere(self->finder.user, linked, plain)
+               ? find(self, NULL, linked, true)
+               : NULL;
+}
+
 input_file *inputs_find(input_set *self, const input_file *from, const char *name)
 {
-    return find(self, from, name, true);
+    input_file *found = from ? find_beside_target(self, from, name) : NULL;
+    return found ? found : find(self, from, name, true);
 }
 
 input_file *inputs_find_member(input_set *self, const input_file *from, const char *name)

@@ -13,10 +13,16 @@ typedef struct input_name {
     const char *members;
 } input_name;
 
+// After a file's name, it stands for the folder that the file is in once links are followed. Taken
+// letter by letter it is the link's own folder, which is right for a project, where none is a link.
+#define BESIDE_TARGET "/./../"
+
 typedef struct input_finder {
     // The path, from malloc(), at which a file of this name would be; NULL if it may not be read.
     char *(*locate)(void *user, const char *name);
     void *user;
+    // Optional: whether a name with BESIDE_TARGET leads to a file, and `plain` not to the same.
+    bool (*leads_elsewhere)(void *user, const char *name, const char *plain);
 } input_finder;
 
 typedef LIST_OF(input_file *) input_list;
@@ -35,7 +41,8 @@ bool inputs_choose(const input_set *self, int (*rank)(const char *title), input_
 
 // These return NULL if there is no such file, or it may not be read.
 
-// By a name that is absolute or relative to the folder of `from`, which may be NULL.
+// By a name that is absolute or relative to the folder of `from`, which may be NULL. If that is a
+// link, the folder of its target comes first, as in GDAL.
 input_file *inputs_find(input_set *self, const input_file *from, const char *name);
 // The same, for a name such as "tiles.zip/a.tif".
 input_file *inputs_find_member(input_set *self, const input_file *from, const char *name);

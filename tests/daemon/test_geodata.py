@@ -210,3 +210,18 @@ def test_no_name_leads_into_a_project(fenced):
     source.write_text(json.dumps(graph({"dem": {"op": "import", "file": "secret.tif"}})))
     terrainc("pack", source, "-o", fenced.root / "secret.terrain")
     assert "may read" in ask(fenced, f"{fenced.root}/secret.terrain/secret.tif", 400).detail
+
+
+def test_a_linked_vrt_reads_beside_its_target_and_only_under_the_folder(fenced):
+    (fenced.files / "deep").mkdir()
+    save(fenced.files / "deep/open.tif", SEVENS + 1)
+    (fenced.files / "deep/out.tif").symlink_to(fenced.root / "secret.tif")
+    (fenced.files / "linked.vrt").symlink_to("deep/real.vrt")
+    (fenced.files / "deep/real.vrt").write_text(vrt(source("open.tif", 1)))
+    assert (ask(fenced, "linked.vrt").floats == 8).all()
+    for name in "out.tif", "../../secret.tif", "out.tif/./../secret.tif", "open.tif/./../../../secret.tif":
+        (fenced.files / "deep/real.vrt").write_text(vrt(source(name, 1)))
+        assert_closed(fenced, "linked.vrt")
+    (fenced.root / "outer.vrt").write_text(vrt(source("secret.tif", 1)))
+    (fenced.files / "outward.vrt").symlink_to(fenced.root / "outer.vrt")
+    assert_closed(fenced, "outward.vrt")

@@ -209,3 +209,12 @@ def test_gaps_stay_voids_if_the_type_cannot_hold_the_no_data_value(tmp_path, kin
     expected[:, 20:40] = np.nan
     built(tmp_path, tiles(tmp_path, values=values)[::2], no_data=no_data)
     np.testing.assert_array_equal(gdal_reads(tmp_path / "built.tif"), expected)
+
+
+def test_a_linked_vrt_finds_its_tiles_beside_its_target(tmp_path):
+    gdal.BuildVRT(str(tmp_path / "data/all.vrt"), list(map(str, tiles(tmp_path / "data", "asc")))).FlushCache()
+    link = tmp_path / "dem.vrt"
+    link.symlink_to("data/all.vrt")
+    assert_imports(link, WHOLE)
+    tiles(tmp_path, "asc", WHOLE * 0)
+    assert_imports(link, gdal_reads(link))

@@ -24,6 +24,9 @@ def reading(tmp_path, content, name="shapes.csv", op="points", **settings):
     "x\ty\tz\n -120.5 \t3e1\t1,234.50\n+200\t-45.25\t8\n",
     *(f"x,y,{name}\n-120.5,30,1234.5\n200,-45.25,8\n" for name in ("elev", "ELE", "alt", "Elev (m)", "alt_m")),
     "POINT_X,POINT_Y,POINT_Z\n-120.5,30,1234.5\n200,-45.25,8\n",
+    *(f"X,Y,Z,{name}\n-120.5,30,0,1234.5\n200,-45.25,0.0,8\n" for name in ("ELEV", "elevation")),
+    "alt,ELEV,POINT_X,POINT_Y,POINT_Z\nmill,1234.5,-120.5,30,0\nford,8,200,-45.25,\n",
+    "x,y,z,elev\n-120.5,30,1234.5,1\n200,-45.25,8,2\n",
     "alt,x,y,z\nmill,-120.5,30,1234.5\nford,200,-45.25,8\n",
     '"x_m","y_m","z_m"\n"-120,5","30","1234,5"\n"200","-45,25","8"\n',
 ])

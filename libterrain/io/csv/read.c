@@ -125,14 +125,61 @@ static bool is_metres(csv_cell unit)
     return !unit.length || cell_is(unit, "m") || cell_is(unit, "metres") || cell_is(unit, "meters");
 }
 
+typedef enum { HOLDS_ZEROS, HOLDS_NUMBERS, HOLDS_TEXT } column_contents;
+
+static column_contents contents_of(const table *self, int column)
+{
+    column_contents found = HOLDS_ZEROS;
+    csv_row row = {0};
+    for (csv_cursor cursor = self->data; csv_next_row(&cursor, &row);) {
+        csv_cell cell = csv_cell_at(&row, column);
+        double value = 0;
+        if (cell.length && !csv_number(cell, '.', &value) && !csv_number(cell, ',', &value)) {
+            return HOLDS_TEXT;
+        }
+        found = value != 0 ? HOLDS_NUMBERS : found;
+    }
+    return found;
+}
+
+// The first column of the header with this name, or -1.
+static int column_called(const table *self, const char *name)
+{
+    for (size_t i = 0; i < self->row.count; i++) {
+        csv_cell unit;
+        if (cell_is(heading_name(self->row.cells[i], &unit), name)) {
+            return (int)i;
+        }
+    }
+    return -1;
+}
+
+// A GIS fills the third coordinate of flat points with 0, and their heights are then an attribute.
+// Returns its column, or -1.
+static int heights_beside_blank_z(const table *self)
+{
+    int z = column_called(self, "z");
+    z = z < 0 ? column_called(self, "point_z") : z;
+    z = z < 0 ? column_called(self, "zcoord") : z;
+    for (const char *const *name = shapes_height_names; z >= 0 && *name; name++) {
+        int column = column_called(self, *name);
+        if (column >= 0 && column != z && contents_of(self, column) == HOLDS_NUMBERS) {
+            return contents_of(self, z) == HOLDS_ZEROS ? column : -1;
+        }
+    }
+    return -1;
+}
+
 static bool read_header(table *self)
 {
     self->column_count = self->row.count;
     bool has_loose_height = false;
+    int heights = heights_beside_blank_z(self);
     for (size_t i = 0; i < self->row.count; i++) {
         csv_cell unit;
         int heading = find_heading(self->row.cells[i], &unit);
-        if (heading < 0) {
+        if (heading < 0 ||
+            (headings[heading].role == HEIGHT && heights >= 0 && (int)i != heights)) {
             continue;
         }
         int role = headings[heading].role;

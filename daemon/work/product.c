@@ -36,7 +36,7 @@ bool product_export(const build *source, terrain_export_options options, buffer 
     return written || problem_from_library(problem, error);
 }
 
-static void describe_warnings(product *self, json_t *warnings)
+void product_set_warnings(product *self, json_t *warnings)
 {
     for (; json_array_size(warnings); json_array_remove(warnings, json_array_size(warnings) - 1)) {
         SCOPED char *text = must_have(json_dumps(warnings, JSON_ENSURE_ASCII));
@@ -95,7 +95,7 @@ static bool make_file(build *source, const void *detail, product *result, json_t
         json_object_set(result->headers, "Terrain-Range", range);
     }
     describe_grid(result, source, json_member_text(file, "format"));
-    describe_warnings(result, source->warnings);
+    product_set_warnings(result, source->warnings);
     return true;
 }
 

@@ -23,6 +23,8 @@ typedef struct {
 extern const render_kind file_render;
 
 void product_set_header(product *self, const char *name, const char *format, ...) PRINTF_LIKE(3);
+// Takes from the end of `warnings` those that do not fit in a header.
+void product_set_warnings(product *self, json_t *warnings);
 
 typedef struct {
     buffer *body;

@@ -224,7 +224,11 @@ static bool make_tile(build *source, const void *detail, product *result, json_t
                          ? tile_png_colors(samples, size, &result->body, problem)
                          : tile_png_heights(samples, size, tile->encoding, &result->body, problem));
         product_set_header(result, "Content-Type", "image/png");
+        if (done && whole.channels == 1) {
+            tile_png_check_heights(source, samples, size, tile->encoding);
+        }
     }
+    product_set_warnings(result, source->warnings);
     product_set_header(result, "Terrain-Columns", "%d", size);
     product_set_header(result, "Terrain-Rows", "%d", size);
     buffer_clear(&whole.floats);

@@ -20,6 +20,22 @@ bool tile_png_heights(const float *heights, int size, tile_encoding encoding, bu
                   problem);
 }
 
+void tile_png_check_heights(const build *source, const float *heights, int size,
+                            tile_encoding encoding)
+{
+    float low = encoding == TILE_TERRARIUM ? -32768 : -10000;
+    float high = encoding == TILE_TERRARIUM ? 32768 - 1.0F / 256 : 1667721.5F;
+    int clipped = 0;
+    for (int i = 0; i < size * size; i++) {
+        clipped += (heights[i] < low) | (heights[i] > high);
+    }
+    if (clipped) {
+        SCOPED char *message = text_format(
+            "%d samples lie outside the range %.8g:%.8g and were clipped", clipped, low, high);
+        json_add_warning(source->warnings, message);
+    }
+}
+
 bool tile_png_colors(const float *rgba, int size, buffer *into, json_t **problem)
 {
     return encode((terrain_encode_options){.samples = rgba, .colors = true}, size, into, problem);

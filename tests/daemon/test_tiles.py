@@ -171,3 +171,14 @@ def test_an_import_lies_where_gdal_puts_it(daemon, tmp_path, system, place, cell
         assert (edge < 28).sum() > 500 and np.allclose(heights[edge < 28], cells[axis][edge < 28], 0, 0.01)
         assert (heights[edge > 32.01] == -9).all() and (heights[edge < 31.99] > -1).all()
     assert np.allclose(daemon.get(url + "/tile.json").json["center"][:2], place, 0, 1e-6)
+
+
+@pytest.mark.parametrize("encoding, low, high", [("mapbox", -10000, 1667721.5), ("terrarium", -32768, 32768)])
+def test_a_tile_warns_of_clipped_heights(daemon, encoding, low, high):
+    steep = daemon.store(graph({"steep": {"op": "expression", "formula": "x * 2000"}}, 8000, anchor=ANCHOR))
+    tile = "/tiles/11/%d/%d" % tile_at(*ANCHOR, 11)
+    heights = daemon.get(f"{steep}{tile}.f32?tile_size=64", 200).floats
+    query = f"{tile}.png?tile_size=64&encoding={encoding}"
+    warnings = daemon.get(steep + query, 200).headers["Terrain-Warnings"]
+    assert f'"{((heights < low) | (heights > high)).sum()} samples lie outside the range' in warnings
+    assert "Terrain-Warnings" not in daemon.get(daemon.store(cone()) + query, 200).headers

@@ -203,3 +203,15 @@ def test_the_resolution_of_a_region_leaves_its_planet_alone():
     fine = planet.evaluate(resolution="3x")
     assert fine.shape == (24, 24) and np.array_equal(fine, planet.evaluate(resolution=24))
     assert np.allclose(fine[1::3, 1::3], planet.evaluate(), atol=1e-6)
+
+
+@pytest.mark.parametrize("name", ["land.json", "dem.asc", "dem.prj", "link.json"])
+def test_saving_never_replaces_what_the_graph_reads(name):
+    terrain.Graph(terrain.noise(), **WORLD).save("land.json")
+    terrain.Graph.load("land.json").save("land.json")
+    terrain.noise().export("dem.asc", world={"anchor": [7, 46]}, **WORLD)
+    Path("link.json").symlink_to("land.json")
+    before = Path(name).read_bytes()
+    with pytest.raises(terrain.InputError, match="will not be replaced"):
+        terrain.Graph(terrain.subgraph("land.json") + terrain.import_("dem.asc")).save(name)
+    assert Path(name).read_bytes() == before

@@ -113,6 +113,10 @@ class Graph:
         NAME.terrain is a project, which holds the arrays and the files that the graph reads.
         """
         document = self._document
+        if os.path.exists(path) and any(os.path.exists(each) and os.path.samefile(each, path)
+                                        for each in self._load().summary["files"]):
+            raise InputError(f"{os.fspath(path)}: is a file that the graph reads, so it will not be replaced; "
+                             "choose another path")
         (save_project if is_project(path) else _export.save)(document, path)
         if (source := project_read_by(document)) and source.samefile(path):
             # Its files may have other names in there now.

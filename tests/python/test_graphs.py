@@ -215,3 +215,22 @@ def test_saving_never_replaces_what_the_graph_reads(name):
     with pytest.raises(terrain.InputError, match="will not be replaced"):
         terrain.Graph(terrain.subgraph("land.json") + terrain.import_("dem.asc")).save(name)
     assert Path(name).read_bytes() == before
+
+
+@pytest.mark.parametrize("file", ["a.f32", ["a.f32"], ("a.f32",), Path("a.f32")])
+def test_file_names_are_those_of_the_working_folder(file, monkeypatch):
+    reader = {**graph({"dem": {"op": "import", "file": "$f"}}), "params": {"f": {"type": "file", "default": "a.f32"}}}
+    written("g/reader.json", reader)
+    written("g/outer.json", {**graph({"dem": {"op": "reader", "f": "$f"}}), "params": {"f": "a.f32"},
+                             "subgraphs": {"reader": "reader.json"}})
+    for name, value in ("a.f32", 1), ("g/a.f32", 2):
+        np.full(16, value, "<f4").tofile(name)
+    for name in "g/reader.json", "g/outer.json":
+        assert terrain.Graph.load(name).evaluate().mean() == 2
+        assert terrain.Graph.load(name, params={"f": file}).evaluate().mean() == 1
+    zero, given = terrain.Graph.load("g/reader.json")["height"] * 0, terrain.param("h", file, type="file")
+    nodes = [terrain.import_(given), terrain.import_(terrain.param("h", "a.f32")),
+             terrain.subgraph("g/outer.json", f=file), terrain.subgraph("g/reader.json", f=given)]
+    monkeypatch.chdir("g")
+    for node in nodes:
+        assert node.evaluate(size=10).mean() == (zero + node).evaluate().mean() == 1

@@ -8,11 +8,11 @@ from collections.abc import Container, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from ._document import Document, spelled
+from ._document import Document, as_files, definition_of, file_params, file_settings, spelled
 from ._errors import InputError
 from ._library import Json, catalogue
 from ._node import Colors, Definition, Link, Node, Shapes, inputs_first
-from ._parameter import Parameter
+from ._parameter import Declaration, Parameter
 from ._values import ARRAY_PREFIX, Raster, plain
 
 Outputs = Node | Mapping[str, Node | Mapping[str, Any]]
@@ -29,6 +29,15 @@ def base_document(definitions: list[Definition]) -> Document:
     return bases[0] if bases else Document({"version": 1}, os.getcwd())
 
 
+def settings_of(definition: Definition) -> Json:
+    """Only a subgraph's file tells which of its settings name files."""
+    if not (source := definition.source):
+        return definition.settings
+    files = file_settings(definition.op, {definition.op: definition_of(source.name, source.folder)})
+    return {name: as_files(value, source.folder) if name in files else value
+            for name, value in definition.settings.items()}
+
+
 class Assembly:
     def __init__(self, definitions: list[Definition]) -> None:
         self.base = base_document(definitions)
@@ -37,7 +46,7 @@ class Assembly:
         self.names: dict[Definition, str] = {}
         self.names_by_text: dict[str, str] = {}
         self.numbers: dict[str, Iterator[int]] = defaultdict(lambda: itertools.count(2))
-        self.declared: set[object] = set()
+        self.declared: dict[object, Declaration] = {}
         self.chosen_names = {each.name for each in definitions}
         # A graph's own subgraphs shadow the operators that have their names.
         for name in self.sections["subgraphs"].keys() & {each.op for each in definitions if not each.source}:
@@ -60,7 +69,7 @@ class Assembly:
     def add(self, definition: Definition) -> str:
         """Equal nodes become one, as they must after a pickle has parted them."""
         op = self.subgraph_name(definition) if definition.source else definition.op
-        node = {"op": op, **self.spelled(definition.settings)}
+        node = {"op": op, **self.spelled(settings_of(definition))}
         text = json.dumps([definition.name, node])
         if text not in self.names_by_text:
             nodes = self.sections["nodes"]
@@ -68,15 +77,27 @@ class Assembly:
             nodes[name], self.names_by_text[text], self.origins[name] = node, name, str(definition.origin)
         return self.names_by_text[text]
 
-    def declare(self, parameter: Parameter) -> None:
-        for key in [key for key in parameter.declarations if key not in self.declared]:
-            self.declared.add(key)
-            name, stated = parameter.declarations[key]
-            declaration = self.spelled(plain(stated))
-            if isinstance(stated.get("default"), os.PathLike):
+    def declare_parameters(self) -> None:
+        """Comes last, since the nodes tell which parameters name files."""
+        stated = {each.name: each.stated for each in self.declared.values()}
+        files = file_params(definition_of({**self.sections, "params": stated}, self.base.folder), {}) if stated else []
+        for name, given, folder in self.declared.values():
+            is_path = isinstance(given.get("default"), os.PathLike)
+            declaration = plain(given)
+            if "default" in given and (is_path or name in files):
+                declaration["default"] = as_files(given["default"], folder)
+            declaration = self.spelled(declaration)
+            if is_path:
                 declaration.setdefault("type", "file")
             if self.sections["params"].setdefault(name, declaration) != declaration:
                 raise InputError(f"two different parameters are called {name!r}")
+
+    def note(self, parameter: Parameter) -> None:
+        for key, declaration in parameter.declarations.items():
+            if key not in self.declared:
+                # This notes those that its default refers to.
+                self.spelled(plain(declaration.stated))
+                self.declared[key] = declaration
 
     def reference(self, value: Link | Raster | Parameter) -> str:
         if isinstance(value, Link):
@@ -84,7 +105,7 @@ class Assembly:
         if isinstance(value, Raster):
             self.arrays[value.name] = value
             return ARRAY_PREFIX + value.name
-        self.declare(value)
+        self.note(value)
         return repr(value)
 
     def spelled(self, value: Any) -> Any:
@@ -128,6 +149,7 @@ def assemble(outputs: Outputs, options: Json) -> tuple[Document, Json]:
     assembly = Assembly(definitions)
     written = {name: assembly.spelled(each if len(each) > 1 else each["from"]) for name, each in details.items()}
     world = assembly.spelled(world | {key: plain(options[key]) for key in ("size", "center") if key in options})
+    assembly.declare_parameters()
     rest = {key: value for key, value in options.items() if key not in ("size", "center")}
     head = {"version": 1, "world": implied_world(assembly, definitions, world)} | assembly.base.json
     graph = head | {key: section for key, section in assembly.sections.items() if section} | {"outputs": written}

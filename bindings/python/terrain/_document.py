@@ -14,7 +14,7 @@ from typing import Any
 from ._errors import InputError
 from ._library import (LIMITS, Handle, Json, c_count, c_text, call, catalogue, library, take_json,
                        terrain_graph_options, terrain_limits)
-from ._values import ARRAY_PREFIX, FileName, Raster, plain
+from ._values import ARRAY_PREFIX, FileName, Raster, file_names, plain
 
 WORLD_OPTIONS = ("size", "center", "layout")
 
@@ -117,6 +117,14 @@ def spelled(value: Any, folder: str, otherwise: Callable[[Any], Any] | None = No
     return otherwise(value)
 
 
+def as_files(value: Any, folder: str) -> Any:
+    """For text that was given in `folder`, before it was known to name files. References stay as they are."""
+    if isinstance(value, list | tuple):
+        return [as_files(each, folder) for each in value]
+    is_name = isinstance(value, str) and escaped(value) == value and not value.startswith(ARRAY_PREFIX)
+    return file_names(value, folder) if is_name or isinstance(value, os.PathLike) else value
+
+
 def default_place(params: Json, name: str) -> tuple[Json, str]:
     return (params[name], "default") if isinstance(params[name], dict) else (params, name)
 
@@ -124,17 +132,24 @@ def default_place(params: Json, name: str) -> tuple[Json, str]:
 Place = tuple[Any, Any]
 
 
-def definition_of(subgraph: Any, folder: str) -> Any:
-    """What a subgraph's file holds. If that cannot be read, the library will say why."""
-    with contextlib.suppress(OSError, TypeError, ValueError):
-        return json.loads(Path(folder, subgraph).read_bytes())
+def definition_of(subgraph: Any, folder: str, around: tuple[Path, ...] = ()) -> Any:
+    """With every subgraph's file read in. If one cannot be read, or uses itself, the library will say so."""
+    with contextlib.suppress(AttributeError, OSError, TypeError, ValueError):
+        if not isinstance(subgraph, dict):
+            file = Path(folder, subgraph)
+            if (real := file.resolve()) in around:
+                return subgraph
+            subgraph, folder, around = dict(json.loads(file.read_bytes())), str(file.parent), (*around, real)
+        inner = subgraph.get("subgraphs", {})
+        return {**subgraph, "subgraphs": {name: definition_of(each, folder, around) for name, each in inner.items()}}
     return subgraph
 
 
 def file_places(graph: Json, outer: Mapping[str, Any], folder: str) -> Iterator[Place]:
     """Each container and key at which a graph may name a file, or a parameter that holds one."""
     subgraphs = graph.get("subgraphs", {})
-    known = {**outer, **{name: definition_of(each, folder) for name, each in subgraphs.items()}}
+    whole = definition_of(graph, folder)
+    known = {**outer, **whole["subgraphs"]}
     for name, subgraph in subgraphs.items():
         yield from file_places(subgraph, known, folder) if isinstance(subgraph, dict) else [(subgraphs, name)]
     for node in graph.get("nodes", {}).values():
@@ -142,7 +157,7 @@ def file_places(graph: Json, outer: Mapping[str, Any], folder: str) -> Iterator[
         subgraph = known.get(node.get("op"))
         if "frozen" in node and not (isinstance(subgraph, dict) and "frozen" in subgraph.get("params", {})):
             yield node, "frozen"
-    yield from (default_place(graph["params"], name) for name in file_params(graph, known))
+    yield from (default_place(graph["params"], name) for name in file_params(whole, outer))
 
 
 def file_settings(op: str, subgraphs: Mapping[str, Any]) -> list[str]:
@@ -189,12 +204,11 @@ def with_params(document: Document, values: Mapping[str, Any]) -> Json:
         if not re.search(rf"\${re.escape(name)}\b", json.dumps(document.json.get("nodes"), ensure_ascii=False)):
             raise InputError(f"there is no parameter {name!r}; the graph has {', '.join(params) or 'none'}")
         params[name] = None
-    has_text = any(isinstance(value, str) for value in values.values())
-    files = file_params({**document.json, "params": params}, {}) if has_text else []
+    has_text = any(isinstance(value, str | list | tuple) for value in values.values())
+    files = file_params(definition_of({**document.json, "params": params}, document.folder), {}) if has_text else []
     for name, value in values.items():
         container, key = default_place(params, name)
-        is_file = name in files and isinstance(value, str)
-        container[key] = spelled(FileName(value, os.getcwd()) if is_file else plain(value), document.folder)
+        container[key] = spelled(file_names(value) if name in files else plain(value), document.folder)
     return params
 
 

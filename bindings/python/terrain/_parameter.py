@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 import numbers
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from ._errors import InputError
 
@@ -23,13 +24,20 @@ def arithmetic(template: str) -> Callable[[Parameter, Parameter | float], Parame
     return method
 
 
+class Declaration(NamedTuple):
+    name: str
+    stated: dict[str, Any]
+    # The working folder when it was made, in case its default turns out to name files.
+    folder: str
+
+
 @dataclass(frozen=True, eq=False)
 class Parameter:
     """What `param` returns, or arithmetic on that. It can stand for any plain setting."""
 
     text: str
     # By their identity, so that two of one name are both kept, and can be compared later.
-    declarations: dict[object, tuple[str, dict[str, Any]]]
+    declarations: dict[object, Declaration]
 
     __add__, __radd__ = arithmetic("({0} + {1})"), arithmetic("({1} + {0})")
     __sub__, __rsub__ = arithmetic("({0} - {1})"), arithmetic("({1} - {0})")
@@ -55,4 +63,5 @@ def param(name: str, default: Any, *, min: float | None = None, max: float | Non
     Arithmetic on it makes formulas, so `wavelength=peak * 4` follows `peak`.
     """
     stated = {"default": default, "type": type, "min": min, "max": max, "unit": unit, "help": help, "choices": choices}
-    return Parameter(f"${name}", {object(): (name, {key: value for key, value in stated.items() if value is not None})})
+    given = {key: value for key, value in stated.items() if value is not None}
+    return Parameter(f"${name}", {object(): Declaration(name, given, os.getcwd())})

@@ -91,10 +91,10 @@ def plain(value: Any) -> Any:
     raise TypeError(f"this takes a plain value, not a {type(value).__name__}")
 
 
-def file_names(value: Any) -> Any:
+def file_names(value: Any, folder: str | None = None) -> Any:
     if isinstance(value, str | os.PathLike):
-        return FileName(os.fspath(value), os.getcwd())
-    return [file_names(each) for each in value] if isinstance(value, list | tuple) else plain(value)
+        return FileName(os.fspath(value), folder or os.getcwd())
+    return [file_names(each, folder) for each in value] if isinstance(value, list | tuple) else plain(value)
 
 
 def vertex(x: float, y: float, height: float = math.nan, width: float = 0) -> Any:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+import pandas
 import pytest
 import terrain
 import xarray
@@ -154,3 +155,19 @@ def test_a_preview_is_that_of_terrainc():
     ours = PLANE.preview(camera=(-400, 9, 50), look_at=(0, 100), field_of_view=40)._repr_png_()
     assert ours == terrainc("preview", "plane.json", "--camera", "-400,9,50", "--look-at", "0,100", "--fov", 40,
                             "-o", "-").stdout
+
+
+@pytest.mark.parametrize("y, x", [("Y", "X"), ("Latitude", "Longitude"), ("rlat", "rlon"), ("j", "i"), ("y", None)])
+def test_coordinates_of_any_usual_name_turn_an_array_north_up(y, x):
+    coordinates = {y: (y, np.arange(20), {"axis": "Y"} if y == "j" else {})}
+    coordinates |= {x: (x, np.arange(30), {"standard_name": "longitude"} if x == "i" else {})} if x else {}
+    labelled = xarray.DataArray(GROUND.T, dims=(x or "across", y), coords=coordinates)
+    assert_array_equal(terrain.from_array(labelled).evaluate(), GROUND[::-1])
+
+
+def test_a_data_frame_is_read_by_the_names_of_its_columns():
+    frame = pandas.DataFrame({"id": [7, 8], "Y": [300, 400], "X": [100, 200], "name": ["a", "b"], "Elev": [5, 6]})
+    rows = frame[["X", "Y", "Elev"]].to_numpy()
+    for table in frame, frame.to_records(), pandas.DataFrame(rows):
+        assert_array_equal(terrain.points(table).evaluate()[["x", "y", "z"]].tolist(), rows)
+    assert_allclose(PLANE.evaluate(points=frame[["Y", "X"]]), frame.X / 2 - frame.Y / 4)

@@ -14,6 +14,7 @@ from ._export import export
 from ._library import c_text, call, library, terrain_target
 from ._loaded import Loaded, naming_origins
 from ._relay import Relay
+from ._values import named_columns
 
 Samples = NDArray[np.float32]
 
@@ -28,6 +29,8 @@ def channels_of(graph: Loaded, select: str, options: Mapping[str, Any]) -> tuple
 
 
 def checked_points(points: Any) -> NDArray[np.float64]:
+    if columns := named_columns(points):
+        points = np.stack([columns["x"], columns["y"]], axis=-1)
     array = np.asarray(points, np.float64, order="C")
     array = array.reshape(0, 2) if array.shape == (0,) else array
     if array.shape[-1:] != (2,):

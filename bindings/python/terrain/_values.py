@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import math
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,7 +25,14 @@ Rows = Sequence[Any] | NDArray[Any] | Parameter
 Files = StrPath | Sequence[StrPath] | Parameter
 
 ARRAY_PREFIX = "array:"
-NORTHWARD, EASTWARD = ("y", "lat", "latitude", "northing"), ("x", "lon", "longitude", "easting")
+# What a coordinate or a column may be called, in any letter case, the surest first.
+LABELS = {
+    "x": "x lon longitude easting east long lng rlon point_x xcoord grid_longitude projection_x_coordinate".split(),
+    "y": "y lat latitude northing north rlat point_y ycoord grid_latitude projection_y_coordinate".split(),
+    "z": "z height elevation altitude elev ele alt point_z zcoord".split(),
+    "width": ["width"],
+    "path": ["path"],
+}
 
 
 @dataclass(frozen=True)
@@ -49,14 +56,34 @@ class FileName:
     folder: str
 
 
+def called(role: str, names: Iterable[Any]) -> list[Any]:
+    return [name for label in LABELS[role] for name in names if str(name).lower() == label]
+
+
+def dimensions_along(axis: str, labelled: Any) -> list[Any]:
+    """By their names, or else by the attributes of the CF conventions."""
+    placed = [name for name in labelled.dims if name in labelled.coords]
+    return called(axis, placed) or [
+        name for name in placed if called(axis, [labelled[name].attrs.get(key) for key in ("axis", "standard_name")])]
+
+
 def north_first(labelled: Any) -> Any:
     """An xarray may run from the south, as most NetCDF files do, and have a band of its own."""
-    rows, columns = ([name for name in names if name in labelled.coords and name in labelled.dims]
-                     for names in (NORTHWARD, EASTWARD))
-    if not rows or not columns:
-        return labelled
-    bands = [name for name, count in labelled.sizes.items() if count == 1 and name not in rows + columns]
-    return labelled.squeeze(bands).transpose(..., rows[0], columns[0]).sortby(rows[0], False).sortby(columns[0])
+    rows, columns = dimensions_along("y", labelled)[:1], dimensions_along("x", labelled)[:1]
+    if rows and columns:
+        bands = [name for name, count in labelled.sizes.items() if count == 1 and name not in rows + columns]
+        labelled = labelled.squeeze(bands)
+    for name in rows + columns:
+        labelled = labelled.sortby(name, ascending=name in columns)
+    return labelled.transpose(*rows, ..., *columns)
+
+
+def named_columns(table: Any) -> dict[str, NDArray[Any]]:
+    """Those of a data frame or a structured array, by their roles in LABELS. Empty unless it names x and y."""
+    fields: Any = getattr(getattr(table, "dtype", None), "names", None)
+    names = list(fields or getattr(table, "columns", ()))
+    found = {role: np.asarray(table[each[0]]) for role in LABELS if (each := called(role, names))}
+    return found if "x" in found and "y" in found else {}
 
 
 class Raster:
@@ -104,16 +131,15 @@ def vertex(x: float, y: float, height: float = math.nan, width: float = 0) -> An
 
 
 def vertices(value: Any) -> Any:
-    """An array has the columns x, y and perhaps height and width, or is a table that shapes gave."""
+    """An array has the columns x, y and perhaps height and width, or is a table that names them."""
     if isinstance(value, str | Parameter | Sequence):
         return plain(value)
     table = np.asarray(value)
-    if table.dtype.names:
-        if "path" in table.dtype.names and len(set(table["path"])) > 1:
+    if columns := named_columns(value):
+        if len(set(columns.get("path", ()))) > 1:
             raise InputError("the table holds several paths; give one of them, or the node that made them")
-        columns: dict[str, Any] = {"x": table["x"], "y": table["y"], "z": np.nan, "width": 0}
-        columns |= {name: table[name] for name in columns.keys() & table.dtype.names}
-        table = np.stack(np.broadcast_arrays(*columns.values()), axis=-1)
+        rows = np.broadcast_arrays(columns["x"], columns["y"], columns.get("z", np.nan), columns.get("width", 0))
+        table = np.stack(rows, axis=-1).astype(float)
     if table.ndim != 2 or not 2 <= table.shape[1] <= 4:
         raise InputError(f"an array of points has a row of x, y and perhaps height and width for each, "
                          f"not the shape {table.shape}")

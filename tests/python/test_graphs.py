@@ -234,3 +234,16 @@ def test_file_names_are_those_of_the_working_folder(file, monkeypatch):
     monkeypatch.chdir("g")
     for node in nodes:
         assert node.evaluate(size=10).mean() == (zero + node).evaluate().mean() == 1
+
+
+def test_a_bake_serves_the_preset_that_it_was_made_for():
+    written("hills.json", {**HILLS, "world": {"size": 4000, "resolution": 32}})
+    land = terrain.Graph.load("hills.json")
+    land.bake("baked", preset="unity")
+    terrainc("hills.json", "--preset", "unity", "--baked", "baked", "-o", "theirs/")
+    land.export("graph", preset="unity", baked="baked")
+    land["height"].export("node", preset="unity", baked="baked")
+    ours, theirs = ({each.name: each.read_bytes() for each in Path(name).glob("*.raw")} for name in ("graph", "theirs"))
+    assert ours and ours == theirs
+    with pytest.raises(terrain.InputError, match="bake again"):
+        land["height"].export("node", preset="unity", baked="baked", seed=5)

@@ -102,6 +102,16 @@ class Graph:
         changes, rest = split(options, allowed)
         return self._of(self._document, changes) if changes else self, rest
 
+    def _fitted(self, options: Mapping[str, Any], allowed: type[Any]) -> tuple[Loaded, Json]:
+        """Loads it only on the grid that a preset asks for, since a bake fits no other."""
+        changes, rest = split(options, allowed)
+        if "preset" not in rest:
+            return self._with(options, allowed)[0]._load(), rest
+        # A window or tiles count the graph's own samples, so the preset may not choose others.
+        keeps = "resolution" in changes or rest.keys() & {"window", "tiles"}
+        return Loaded(changed_document(self._document, changes), self._load().summary["warnings"],
+                      preset=c_text(rest["preset"]), resolution=b"1x" if keeps else None), rest
+
     def replace(self, **options: Unpack[GraphOptions]) -> Graph:
         """A graph like this one, with the options that `Graph` lists."""
         return self._with(options, GraphOptions)[0]
@@ -215,19 +225,17 @@ class Graph:
             shard: (index, count): writes only this worker's tiles. Finish with `merge_tiles`.
             resume: Keeps the tiles that an earlier call of the same build finished.
         """
-        graph, rest = self._with(options, ExportOptions)
-        if "preset" not in rest:
-            return _export.export(graph._load(), to, select, rest)
-        # A window or tiles count the graph's own samples, so the preset may not choose others.
-        keeps = options.get("resolution") is not None or rest.keys() & {"window", "tiles"}
-        fitted = Loaded(graph._document, graph._load().summary["warnings"], preset=c_text(rest["preset"]),
-                        resolution=b"1x" if keeps else None)
-        return _export.export(fitted, to, select, rest)
+        loaded, rest = self._fitted(options, ExportOptions)
+        return _export.export(loaded, to, select, rest)
 
     def bake(self, folder: StrPath, **options: Unpack[BakeOptions]) -> Json:
-        """Runs the world operators once, and stores their results for the option `baked`."""
-        graph, rest = self._with(options, BakeOptions)
-        return _export.bake(graph._load(), folder, rest)
+        """Runs the world operators once, and stores their results for the option `baked`.
+
+        For an export with a `preset`, give the same one here. If that export has a window or tiles, add
+        resolution="1x", since those keep the graph's own samples.
+        """
+        loaded, rest = self._fitted(options, BakeOptions)
+        return _export.bake(loaded, folder, rest)
 
     def plan(self, select: str | None = None, **options: Unpack[AreaOptions]) -> Json:
         """What evaluating would cost: "samples", "memory" in bytes, "work", and the "costliest" node."""

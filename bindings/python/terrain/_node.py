@@ -107,8 +107,9 @@ class Node:
 
     def export(self, to: StrPath | BinaryIO, **options: Unpack[ExportOptions]) -> Json:
         """Writes a file or fills a folder: see `Graph.export`."""
-        graph, select, rest = self._graph(options, ExportOptions)
-        return graph.export(to, select, **rest)
+        # A bake may fit only the grid that a preset asks for.
+        graph, select, rest = self._graph({**options, "baked": None}, ExportOptions)
+        return graph.export(to, select, baked=options.get("baked"), **rest)
 
     def picture(self, **options: Unpack[CallOptions]) -> Picture:
         """A map from above, as Jupyter shows the node: see `Graph.picture`."""

@@ -47,6 +47,7 @@ class AreaOptions(GraphOptions, total=False):
 
 
 class BakeOptions(GraphOptions, total=False):
+    preset: str | None
     context: Context | None
     progress: Progress
 

@@ -171,3 +171,9 @@ def test_a_data_frame_is_read_by_the_names_of_its_columns():
     for table in frame, frame.to_records(), pandas.DataFrame(rows):
         assert_array_equal(terrain.points(table).evaluate()[["x", "y", "z"]].tolist(), rows)
     assert_allclose(PLANE.evaluate(points=frame[["Y", "X"]]), frame.X / 2 - frame.Y / 4)
+
+
+def test_a_subgraph_takes_arrays():
+    twice = terrain.multiply(terrain.param("input", 0, type="field"), 2)
+    terrain.Graph(twice).save("twice.json")
+    assert_array_equal(terrain.subgraph("twice.json", input=GROUND).evaluate(), GROUND * 2)

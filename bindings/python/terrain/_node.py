@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, NoReturn, TypeVar, Unpack
 
@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _options
+from ._document import definition_of
 from ._errors import InputError, users_frame
 from ._library import Json, StrPath, catalogue, entry_type
 from ._options import CallOptions, EvaluateOptions, ExportOptions, PreviewOptions, XarrayOptions
@@ -258,8 +259,16 @@ def setting_value(value: Any, name: str, kind: str | None) -> Any:
     return vertices(value) if kind == "points" else file_names(value) if kind == "file" else plain(value)
 
 
+def parameters_of(source: FileName) -> list[Json]:
+    """A subgraph's, in the form of an operator's settings, where they state a type that takes arrays."""
+    graph = definition_of(source.name, source.folder)
+    params = graph.get("params") if isinstance(graph, dict) else None
+    return [{"name": name, "type": each["type"]} for name, each in (params if isinstance(params, dict) else {}).items()
+            if isinstance(each, dict) and each.get("type") in ("field", "shapes", "points")]
+
+
 def make_node(kind: type[Kind], op: str, given: Json, source: FileName | None = None) -> Kind:
-    declared = [] if source else catalogue()[op]["settings"]
+    declared = parameters_of(source) if source else catalogue()[op]["settings"]
     settings = {}
     for name, value in given.items():
         if value is not None and not isinstance(value, Default):
@@ -281,7 +290,7 @@ def from_array(array: ArrayLike, *, spacing: Number | Pair | None = None, size: 
                                        "interpolation": interpolation, "outside": outside})
 
 
-def subgraph(file: StrPath, /, **settings: Node | Number | str | Sequence[Any]) -> Field:
+def subgraph(file: StrPath, /, **settings: Node | Number | StrPath | Rows) -> Field:
     """The graph in a file, used as an operator. Its parameters are settings, and `node["name"]` is an output."""
     stem = os.path.splitext(os.path.basename(file))[0]
     return make_node(Field, "".join(each if each.isalnum() else "_" for each in stem), settings, file_names(file))

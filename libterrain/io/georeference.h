@@ -56,8 +56,8 @@ typedef struct georeference {
     double longitude, latitude;
 
     // Heights in metres were stored as they are in this type. Those that a reader had to scale,
-    // from feet for instance, count as SAMPLE_FLOAT32, as do those whose type cannot hold
-    // `no_data`.
+    // from feet for instance, count as SAMPLE_FLOAT32, as do those whose type has no value for
+    // voids.
     sample_type type;
     bool has_no_data;
     double no_data;

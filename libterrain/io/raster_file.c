@@ -71,6 +71,16 @@ static bool type_holds(sample_type type, double value)
            (value >= ends[type][0] && value <= ends[type][1] && value == trunc(value));
 }
 
+// Whether its type has a value to spare for voids. Under a mask, any code of an image may be data.
+static bool can_store_voids(const reader *source)
+{
+    const georeference *place = &source->facts.georeference;
+    bool is_narrow =
+        place->type == SAMPLE_INT8 || place->type == SAMPLE_UINT8 || place->type == SAMPLE_UINT16;
+    return place->has_no_data ? type_holds(place->type, place->no_data)
+                              : !(source->has_mask && is_narrow);
+}
+
 static void settle_voids(file_raster *self)
 {
     const raster_options *options = self->source.options;
@@ -85,8 +95,7 @@ static void settle_voids(file_raster *self)
         place->no_data = options->no_data;
     }
     // A writer could not give such heights, or such voids, back in the file's own type.
-    if (self->source.scale != 1 || self->source.offset != 0 ||
-        (place->has_no_data && !type_holds(place->type, place->no_data))) {
+    if (self->source.scale != 1 || self->source.offset != 0 || !can_store_voids(&self->source)) {
         place->type = SAMPLE_FLOAT32;
         place->no_data = NAN;
     }

@@ -31,6 +31,8 @@ struct reader {
     double scale, offset, height_unit;
     // Values count downwards.
     bool holds_depths;
+    // A mask or transparency can make voids of cells, whatever they store.
+    bool has_mask;
     // Values as stored, with NaN where the image is transparent. Calls never overlap.
     bool (*read_row)(reader *self, int64_t row, int64_t column, int64_t count, double *stored,
                      terrain_error **error);

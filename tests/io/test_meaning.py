@@ -236,3 +236,12 @@ def test_a_grid_round_the_globe_is_in_degrees_wherever_it_starts(tmp_path, west)
     bare = run(save(tmp_path / "bare.asc", dataset(values, grid, None)), nodes=slope)
     assert bare.stdout == run(save(tmp_path / "a.tif", dataset(values, grid, "EPSG:4326")), nodes=slope).stdout
     assert b"look like degrees" in bare.stderr
+
+
+@pytest.mark.parametrize("name, placing", [("a.tif", "TFW"), ("a.png", "WORLDFILE")])
+@pytest.mark.parametrize("kind", ["u1", "u2"])
+def test_the_highest_code_under_a_mask_is_exported_as_a_height(tmp_path, name, placing, kind):
+    bands = np.full((2, 8, 8), np.iinfo(kind).max, kind)
+    bands[1, 0] = 0
+    built(tmp_path, save(tmp_path / name, dataset(bands), f"-colorinterp gray,alpha -co {placing}=YES"))
+    np.testing.assert_array_equal(gdal_reads(tmp_path / "built.tif"), np.where(bands[1], bands[0], np.nan))

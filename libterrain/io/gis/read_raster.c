@@ -103,6 +103,7 @@ static void find_voids(reader *self, GDALDatasetH dataset)
     bool has_alpha =
         image->bands > 1 && gdal.GDALGetRasterColorInterpretation(last) == GCI_AlphaBand;
     image->alpha = has_alpha && reader_takes_alpha_for_voids(self, image->bands) ? image->bands : 0;
+    self->has_mask = image->has_mask || image->alpha;
     if (image->bands - has_alpha > 1 && !self->options->channel && !self->encoding) {
         snprintf(self->facts.doubt, sizeof self->facts.doubt,
                  "has %d bands, and the first is read as heights", image->bands);

@@ -189,6 +189,8 @@ static bool read_header(png_structp png, png_infop info, reader *self, terrain_e
     image->row_bytes = (size_t)self->facts.columns * image->channels * image->sample_bytes;
     image->has_alpha = type & PNG_COLOR_MASK_ALPHA;
     image->alpha_marks_voids = reader_takes_alpha_for_voids(self, image->channels);
+    self->has_mask =
+        image->has_alpha ? image->alpha_marks_voids : png_get_valid(png, info, PNG_INFO_tRNS) != 0;
     image->has_palette = type == PNG_COLOR_TYPE_PALETTE;
     self->facts.has_colors = type != PNG_COLOR_TYPE_GRAY;
     self->full_scale = image->has_palette ? UINT8_MAX : (1 << bits) - 1;

@@ -182,7 +182,8 @@ def test_another_sidecar_of_a_shapefile_is_refused(tmp_path, name, old, new):
     line = {"type": "LineString", "coordinates": [[x + 300, y - 200], [x + 900, y - 700]]}
     gdal.VectorTranslate(str(tmp_path / "road.shp"), json.dumps({"type": "Feature", "geometry": line, "properties": {
         "width": 77}}), options="-a_srs EPSG:32631")
-    bake_on_a_dem(tmp_path, road={"op": "path", "file": "road.shp"}, cut={"op": "carve", "input": "@dem", "path": "@road"})
+    bake_on_a_dem(tmp_path, road={"op": "path", "file": "road.shp"},
+                  cut={"op": "carve", "input": "@dem", "path": "@road"})
     assert_refused_after_swapping(tmp_path / name, old, new)
 
 

@@ -60,7 +60,7 @@ static void show_both_sides(portrait *self)
     const double fill = 0.96;
     double focal = fill * SCENERY_COLUMNS / 4 * sqrt(USUAL_DISTANCE * USUAL_DISTANCE - 1);
     for (int side = 0; side < 2; side++) {
-        vector eye = vector_at(180 * side - 90, USUAL_LATITUDE * (1 - 2 * side), USUAL_DISTANCE);
+        vector eye = vector_at(180 * side, USUAL_LATITUDE * (1 - 2 * side), USUAL_DISTANCE);
         self->views[side] = orbit_of(eye, (vector){0}, (vector){0, 0, 1}, focal);
     }
     self->view_count = 2;

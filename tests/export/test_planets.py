@@ -174,3 +174,11 @@ def test_a_preview_shows_both_sides(tmp_path):
     is_lit = read(tmp_path / "a.png")[0] > 20
     rows, columns = np.mgrid[:720, :1280]
     assert (is_lit == (np.hypot(columns % 640 - 319.5, rows - 359.5) < 0.96 * 320)).mean() > 0.995
+
+
+def test_a_preview_faces_longitude_0(tmp_path):
+    nodes = {"cap": {"op": "sdf_circle", "radius": RADIUS / 2},
+             "paint": {"op": "colorize", "input": "@cap", "gradient": [[0, "#ff0000"], [1, "#0000ff"]]}}
+    terrainc("preview", save(tmp_path, nodes, {"height": "@cap", "color": "@paint"}), "-o", tmp_path / "a.png")
+    red, _, blue = read(tmp_path / "a.png")[:3].astype(int)
+    assert red[400, 320] > 2 * blue[400, 320] and blue[400, 960] > 2 * red[400, 960]

@@ -162,6 +162,12 @@ def test_strokes_far_apart_on_an_endless_world_stay_precise():
                                atol=1e-4)
 
 
+def test_a_level_stroke_from_a_void_takes_its_first_point_with_ground():
+    holed = formula("hypot(x, y) < 60 ? sqrt(-1) : x / 10")
+    stroke = {"tool": "level", "radius": 100, "points": [[0, 0], [30, 0], [200, 0], [400, 0]]}
+    np.testing.assert_array_equal(sculpt([stroke], holed), sculpt([{**stroke, "height": 20}], holed))
+
+
 def test_voids_stay_and_do_not_spread():
     holed = formula("hypot(x, y) < 60 ? sqrt(-1) : x / 10")
     np.testing.assert_array_equal(np.isnan(sculpt(ALL_TOOLS, holed)), np.isnan(sculpt([], holed)))

@@ -70,7 +70,7 @@ static bool is_smoothed(const brush_patch *patch)
 
 static window ground_needed(const brush_patch *patch)
 {
-    return is_smoothed(patch) ? window_grow(patch->area, PATCH_BLUR, PATCH_BLUR) : patch->area;
+    return window_grow(patch->area, PATCH_BLUR, PATCH_BLUR);
 }
 
 // Patches of one lattice that crowd together read their inputs in one request. `shared` is by
@@ -101,12 +101,10 @@ static double biweight(double share)
     return inside * inside;
 }
 
-static void fill_patch(op_call *call, const brushwork *work, size_t index, inputs shared)
+// The ground on a window, as the strokes before a patch's own left it.
+static field ground_before(op_call *call, const brushwork *work, const brush_patch *patch,
+                           window area, inputs shared)
 {
-    const stroke_list *list = call->node->data;
-    const brush_patch *patch = &list->patches.items[index];
-    window area = ground_needed(patch);
-    op_scope scope = op_scope_begin(call);
     inputs given = window_contains(shared.ground.window, area)
                        ? (inputs){field_crop(shared.ground, area), field_crop(shared.mask, area)}
                        : inputs_at(call, domain_of(area));
@@ -115,15 +113,41 @@ static void fill_patch(op_call *call, const brushwork *work, size_t index, input
           world_is_closed(call->world) ? arg_home_positions(call, domain_of(area))
                                        : arg_window(area),
           ground, given, patch->before);
+    return ground;
+}
+
+// The height at a level stroke's first point that has one.
+static float starting_height(op_call *call, const brushwork *work, const brush_patch *patch)
+{
+    const stroke_list *list = call->node->data;
+    window area = patch->area;
+    float height = NAN;
+    for (size_t i = patch->first_start;
+         i < patch->end_start && isnan(height) && op_may_continue(call); i++) {
+        area.lattice.x = coordinate_from_metres(list->starts.items[i].at[0]);
+        area.lattice.y = coordinate_from_metres(list->starts.items[i].at[1]);
+        op_scope scope = op_scope_begin(call);
+        op_read_field(call, ground_before(call, work, patch, area, (inputs){0}), &height);
+        op_scope_end(scope);
+    }
+    return height;
+}
+
+static void fill_patch(op_call *call, const brushwork *work, size_t index, inputs shared)
+{
+    const stroke_list *list = call->node->data;
+    const brush_patch *patch = &list->patches.items[index];
+    op_scope scope = op_scope_begin(call);
     field kept =
         field_crop(work->patches, window_part(work->patches.window, 0, (int64_t)index * PATCH_SIDE,
                                               patch->area.columns, patch->area.rows));
     if (is_smoothed(patch)) {
-        launch_brush_patch(call, each_vector(patch->area), kept, ground,
+        launch_brush_patch(call, each_vector(patch->area), kept,
+                           ground_before(call, work, patch, ground_needed(patch), shared),
                            arg_float4(1, biweight(1 / patch->reach), biweight(2 / patch->reach),
                                       biweight(3 / patch->reach)));
     } else {
-        op_copy(call, kept, ground);
+        op_copy(call, kept, field_constant(kept.window, starting_height(call, work, patch)));
     }
     op_scope_end(scope);
 }

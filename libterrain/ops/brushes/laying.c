@@ -103,10 +103,12 @@ static bool draw_on_planet(stroke_list *list, const world *place, const brush_se
     for (int face = 0; ok && face < FACES; face++) {
         point_list points = {0};
         ok = trace_on_face(place, face, written, piece, 1.5 * (angle + piece), &points);
-        laid_stroke laid = {points.items, points.count, .reach = settings->radius / least_scale,
+        laid_stroke laid = {points.items,
+                            points.count,
+                            written->first_start,
+                            .reach = settings->radius / least_scale,
                             .diameter = chart_diameter(place, face),
                             .north_turns = chart_north(first, face_compass(face)) / 360};
-        place_in_plane(place, face_owning(first), first, laid.start);
         place_in_plane(place, face, face_compass(face).up, laid.middle);
         place_in_plane(place, face, first, laid.first);
         ok = ok && (!points.count || stroke_list_add(list, settings, &laid));
@@ -115,10 +117,28 @@ static bool draw_on_planet(stroke_list *list, const world *place, const brush_se
     return ok;
 }
 
+static bool add_starts(stroke_list *list, const world *place, const brush_point *points,
+                       size_t count)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        brush_start start = {{points[i].x, points[i].y}};
+        if (place && place->planet) {
+            direction at = direction_of_degrees(points[i].x, points[i].y);
+            place_in_plane(place, face_owning(at), at, start.at);
+        }
+        ok = LIST_PUSH(&list->starts, start);
+    }
+    return ok;
+}
+
 bool stroke_list_draw(stroke_list *list, const world *place, const brush_settings *settings,
                       const brush_point *points, size_t count)
 {
-    laid_stroke laid = {points, count, {points->x, points->y}, settings->radius};
+    laid_stroke laid = {points, count, list->starts.count, settings->radius};
+    if (levels_to_ground(settings) && !add_starts(list, place, points, count)) {
+        return false;
+    }
     list->drawn = (int)list->strokes.count;
     if (!place || !world_is_closed(place)) {
         return stroke_list_add(list, settings, &laid);

@@ -78,6 +78,7 @@ void strokes_unload(void *list)
         free(self->list.strokes.items);
         free(self->list.segments.items);
         free(self->list.patches.items);
+        free(self->list.starts.items);
         free(self);
     }
 }

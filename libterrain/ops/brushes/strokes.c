@@ -32,6 +32,18 @@ static bool add_patch(stroke_list *list, window area, double reach)
                      (brush_patch){(int)list->strokes.count - 1, list->drawn, area, reach});
 }
 
+static bool add_start(stroke_list *list, const laid_stroke *laid)
+{
+    coordinate step = (coordinate)1 << list->strokes.items[list->strokes.count - 1].patch_shift;
+    if (!add_patch(list, (window){{0, 0, step, step}, 0, 0, 1, 1}, 0)) {
+        return false;
+    }
+    brush_patch *added = &list->patches.items[list->patches.count - 1];
+    added->first_start = laid->first_start;
+    added->end_start = list->starts.count;
+    return true;
+}
+
 // Whether a patch holds all that a stroke through the point reaches.
 static bool patch_serves(window area, brush_point point)
 {
@@ -91,7 +103,7 @@ bool stroke_list_add(stroke_list *list, const brush_settings *settings, const la
 {
     const brush_point *points = laid->points;
     size_t count = laid->count;
-    bool reads_start = settings->tool == TOOL_LEVEL && isnan(settings->target);
+    bool reads_start = levels_to_ground(settings);
     int level = level_at_most(laid->reach / 3);
     brush_stroke stroke = {
         .x = (int)points[0].x,
@@ -113,11 +125,7 @@ bool stroke_list_add(stroke_list *list, const brush_settings *settings, const la
         stroke.first_x = (float)(laid->first[0] - stroke.x);
         stroke.first_y = (float)(laid->first[1] - stroke.y);
     }
-    coordinate step = (coordinate)1 << stroke.patch_shift;
-    lattice start = {coordinate_from_metres(laid->start[0]), coordinate_from_metres(laid->start[1]),
-                     step, step};
-    bool ok = LIST_PUSH(&list->strokes, stroke) &&
-              (!reads_start || add_patch(list, (window){start, 0, 0, 1, 1}, 0));
+    bool ok = LIST_PUSH(&list->strokes, stroke) && (!reads_start || add_start(list, laid));
     for (size_t i = 0; ok && i < count; i++) {
         bool comes_down = i == 0 || points[i].is_lifted;
         if (comes_down && i + 1 < count && !points[i + 1].is_lifted) {

@@ -4,22 +4,32 @@
 #include "kernels/brushes/lib/layout.h"
 #include "ops/node.h"
 
+#include <math.h>
+
 // Ground that a stroke needs to know before it can act.
 typedef struct {
     int stroke;
     // It sees the strokes before this one: on a planet, that is its stroke's first copy.
     int before;
-    // PATCH_SIDE samples a side, or the one sample at which a level stroke starts.
+    // PATCH_SIDE samples a side, or one sample that is moved to where a level stroke starts.
     window area;
     // The reach of its smoothing, in samples.
     double reach;
+    // For a level stroke: its places in `starts`, which are tried in turn until one has ground.
+    size_t first_start, end_start;
 } brush_patch;
+
+typedef struct {
+    double at[2];
+} brush_start;
 
 typedef struct {
     LIST_OF(brush_stroke) strokes;
     // Both in the order drawn.
     LIST_OF(brush_segment) segments;
     LIST_OF(brush_patch) patches;
+    // In the plane: the points of the strokes that level to the ground.
+    LIST_OF(brush_start) starts;
     // The square metres in which each segment is tried, roughly, summed.
     double covered;
     // The strokes that there were before the one that is being drawn.
@@ -32,9 +42,14 @@ typedef struct {
 typedef struct {
     int tool;
     double radius, amount, strength, hardness;
-    // NaN for the ground at its first point.
+    // NaN for the ground at its first point that has any.
     double target;
 } brush_settings;
+
+static inline bool levels_to_ground(const brush_settings *settings)
+{
+    return settings->tool == TOOL_LEVEL && isnan(settings->target);
+}
 
 typedef struct {
     double x, y, pressure;
@@ -46,8 +61,8 @@ typedef struct {
 typedef struct {
     const brush_point *points;
     size_t count;
-    // Where the ground is read that it levels to.
-    double start[2];
+    // The first of its places in the list's `starts`, which end with them.
+    size_t first_start;
     // Its `reach` and what follows, as the kernel has them, but from the plane's origin.
     double reach, diameter, middle[2], first[2], north_turns;
 } laid_stroke;

@@ -21,6 +21,14 @@ def test_drape_on_a_plane_within_and_beyond_the_world():
     assert [250, -7] in xy(found).tolist()
 
 
+def test_points_have_heights_up_to_the_edge_of_the_data():
+    nodes = {"ground": formula("max(abs(x), abs(y)) > 500 || hypot(x, y) < 100 ? 0 / 0 : 5"),
+             "trees": {"op": "scatter", "spacing": 10, "height": "@ground"}}
+    found = vertices(nodes)
+    distance = np.hypot(found["x"], found["y"])
+    assert (found["z"][distance > 112] == 5).all() and np.isnan(found["z"][distance < 88]).all()
+
+
 def test_scatter_is_even():
     points = xy(vertices({"trees": {"op": "scatter", "spacing": 5}}))
     tree = spatial.cKDTree(points)

@@ -127,8 +127,13 @@ static int compare_blocks(const void *first, const void *second)
     return (order > 0) - (order < 0);
 }
 
+// As in op_resample(): a void counts only where it is the nearer, so ground reaches its cells'
+// edges.
 static float between(float a, float b, float fraction)
 {
+    if (isnan(a) || isnan(b)) {
+        return fraction < 0.5f || (fraction == 0.5f && isnan(b)) ? a : b;
+    }
     return fraction == 0 ? a : a + (b - a) * fraction;
 }
 

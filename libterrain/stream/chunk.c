@@ -230,7 +230,7 @@ static bool is_touched_from(const chunk_mesh *self, const stream_layout *layout,
 {
     for (size_t i = first; i < log->list.count; i++) {
         edit change = log->list.items[i];
-        if (square_distance(layout, self->place, change.middle) <=
+        if (square_distance_round(layout, self->place, change.middle) <=
             edit_reach(change) + 2 * self->shown.spacing) {
             return true;
         }

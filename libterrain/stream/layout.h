@@ -105,8 +105,13 @@ static inline int square_order(square a, square b)
     return (order > 0) - (order < 0);
 }
 
+// The image of a spot that lies nearest to another, which is itself unless the map wraps.
+spot image_near(const stream_layout *layout, spot original, spot to);
+
 // From a spot to the nearest part of a square, which is 0 inside it.
 double square_distance(const stream_layout *layout, square place, spot from);
+// The same from the nearest of its images.
+double square_distance_round(const stream_layout *layout, square place, spot from);
 
 // Diagonals alternate, so that all those of a 2x2 block of cells meet at its middle. The block's
 // triangles then lie within the two of the coarser level's cell, which lets one morph into the

@@ -118,9 +118,13 @@ static int index_within(double index)
     return (int)fmin(fmax(index, 0), PATCH_SIDE);
 }
 
-static void apply(patch *self, window area, edit change)
+// Each sample takes the edit's nearest image, and a patch of a wrapping map may hold several.
+static void apply(patch *self, const stream_layout *layout, edit change)
 {
-    double spacing = lattice_spacing(area.lattice), reach = edit_reach(change) / spacing + 1;
+    window area = window_of(self, layout);
+    double spacing = lattice_spacing(area.lattice);
+    const bool *wraps = layout->graph->world.wraps;
+    double reach = wraps[0] || wraps[1] ? INFINITY : edit_reach(change) / spacing + 1;
     double column = change.middle.x / spacing - (double)area.column;
     double row = -change.middle.y / spacing - (double)area.row;
     for (int y = index_within(row - reach); y < index_within(row + reach + 1); y++) {
@@ -128,16 +132,17 @@ static void apply(patch *self, window area, edit change)
             spot at = {coordinate_to_metres(window_x(area, x)),
                        coordinate_to_metres(window_y(area, y))};
             float *height = &self->heights[y * PATCH_SIDE + x];
-            *height = edit_apply(change, at, *height);
+            *height = edit_apply(change, image_near(layout, at, change.middle), *height);
         }
     }
 }
 
-static void clear_objects(patch *self, edit change)
+static void clear_objects(patch *self, const stream_layout *layout, edit change)
 {
     for (patch_object *each = self->objects.items;
          each && each < self->objects.items + self->objects.count; each++) {
-        double east = each->vertex.x - change.middle.x, north = each->vertex.y - change.middle.y;
+        spot at = image_near(layout, (spot){each->vertex.x, each->vertex.y}, change.middle);
+        double east = at.x - change.middle.x, north = at.y - change.middle.y;
         each->is_cleared |= east * east + north * north <= change.radius * change.radius;
     }
 }
@@ -160,9 +165,10 @@ void patch_edit(patch *self, const stream_layout *layout, const edit_log *log)
     double margin = 2 * layout_spacing(layout, self->place.level - 1);
     for (; self->edits_applied < log->list.count; self->edits_applied++) {
         edit change = log->list.items[self->edits_applied];
-        if (square_distance(layout, self->place, change.middle) <= edit_reach(change) + margin) {
-            apply(self, window_of(self, layout), change);
-            clear_objects(self, change);
+        if (square_distance_round(layout, self->place, change.middle) <=
+            edit_reach(change) + margin) {
+            apply(self, layout, change);
+            clear_objects(self, layout, change);
         }
     }
 }

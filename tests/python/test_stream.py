@@ -58,6 +58,16 @@ def test_queries_and_objects_lie_on_a_plane():
     assert_allclose(z, x / 4 + y / 2, atol=1e-3)
 
 
+def test_edits_wrap_with_the_map():
+    graph = terrain.Graph({"height": terrain.constant()}, size=256, resolution=64, world={"wrap": "both"})
+    stream = terrain.Stream(graph, spacing=2, radius=300)
+    stream.focus(0, 0)
+    stream.wait()
+    stream.add_crater(128, 1024, radius=10, depth=4)
+    stream.wait()
+    assert [stream.height(x, 0) for x in (-128, 0, 128)] == [-4, 0, -4]
+
+
 def test_edits_are_saved_and_loaded():
     edited, other = loaded(), loaded()
     before = edited.height(100, 0)

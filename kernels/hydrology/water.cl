@@ -40,3 +40,16 @@ kernel void flood(GRID, OUTPUT(surface), OUTPUT(depth), OUTPUT(mask), OUTPUT(sho
     STORE(mask, LOAD(levels) >= ground ? (floatN)1.0f : nothing);
     STORE(shore, is_open_water ? (floatN)0.0f : nothing + smoothN(nearness));
 }
+
+// The same for water that stands at one level everywhere.
+kernel void flood_to_level(GRID, OUTPUT(surface), OUTPUT(depth), OUTPUT(mask), OUTPUT(shore),
+                           FIELD(input), float level, float shore_height)
+{
+    EACH_VECTOR;
+    floatN ground = LOAD(input), nothing = ground - ground;
+    floatN top = maxN(ground, level) + nothing;
+    STORE(surface, top);
+    STORE(depth, top - ground);
+    STORE(mask, level >= ground ? (floatN)1.0f : nothing);
+    STORE(shore, nothing + smoothN(positive(1.0f - absN(ground - level) / shore_height)));
+}

@@ -92,18 +92,6 @@ kernel void add_change(GRID, OUTPUT(result), FIELD(input), FIELD(original), FIEL
     STORE(result, (is_void(here) & is_void(before)) ? after : value);
 }
 
-kernel void zero_outside(GRID, POSITIONS, OUTPUT(result), FIELD(samples), long4 edges)
-{
-    EACH_VECTOR;
-    longN x = POSITION_X;
-    longN y = POSITION_Y;
-    // A step is rounded, which can put a vertex on the edge a millimetre outside it.
-    const long slack = 1L << 22;
-    longN inside = (x >= edges.x - slack) & (y >= edges.y - slack) & (x <= edges.z + slack) &
-                   (y <= edges.w + slack);
-    STORE(result, to_intN(inside) != 0 ? LOAD(samples) : (floatN)0.0f);
-}
-
 // `size` is the source's columns and rows, and `wraps` whether each comes round. If `poles` says
 // that the first or last row is at one, a row past it and its mirror image add up to `sums`.
 kernel void pad_round(GRID, OUTPUT(padded), FIELD(source), int2 size, int margin, int2 wraps,

@@ -99,7 +99,8 @@ static frozen_port describe(const graph *source, graph_output output)
     if (result.port.type == OP_SHAPES) {
         return result;
     }
-    if (owner->op->reach == OP_WORLD && !owner->op->run && !result.port.reshapes_input) {
+    if (owner->op->reach == OP_WORLD && !owner->op->run && !owner->op->sample_port &&
+        !result.port.reshapes_input) {
         result.area = op_solved_window(owner, &source->world);
     } else {
         const world *place = &source->world;

@@ -141,8 +141,8 @@ static void check_world(loader *self, const item *owner)
     window_from_json(json_object_get(owner->frozen.index, "world"), &then);
     if (reaches_past(now, then)) {
         observer_warn(&self->options->observer,
-                      "%s was frozen in a world that covered other ground, and only continues its "
-                      "edge beyond that; freeze it again",
+                      "%s was frozen in a world that covered other ground, and only levels out "
+                      "beyond that; freeze it again",
                       owner->node.name);
     } else if (lattice_spacing(now.lattice) < clearly_finer * lattice_spacing(then.lattice)) {
         observer_warn(&self->options->observer,

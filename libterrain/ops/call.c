@@ -136,7 +136,6 @@ domain op_displaced(op_call *call, int stage, bounds reach)
     op_ask(call, &request);
     request.domain.bounds = reach;
     request.domain.holds_directions = call->world->planet != NULL;
-    request.domain.is_displaced = true;
     return request.domain;
 }
 

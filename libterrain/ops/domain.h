@@ -47,8 +47,6 @@ typedef struct {
     // of ground from `bounds`.
     bool holds_directions;
     double slack;
-    // An operator moved the samples, so those beyond the world may be shown within it.
-    bool is_displaced;
 } domain;
 
 static inline int64_t lesser(int64_t a, int64_t b)

@@ -6,6 +6,7 @@
 #include "device/kernel.h"
 #include "kernels/sampling/lib/interpolation.h"
 #include "ops/domain.h"
+#include "ops/field.h"
 
 #include <terrain/base.h>
 
@@ -58,10 +59,10 @@ typedef struct {
     const char *help;
     // How samples between those of a lattice are made.
     op_interpolation interpolation;
-    // A world operator's port continues its edge outside the world, unless this is set.
+    // A world operator's port is 0 outside the world. For what the others give, see beyond.h.
     bool zero_outside;
     // The port is `input` reshaped. Off the solved lattice its change is added to the input, which
-    // so keeps its detail.
+    // so keeps its detail. The change fades out beyond the world.
     bool reshapes_input;
     // It also leaves the coast at the operator's `sea_level` where it was.
     bool keeps_coast;
@@ -143,6 +144,10 @@ typedef struct {
     // operator launches `kernel` with GRID, POSITIONS if it `uses_position`, each port, and then
     // each setting as arguments.h passes its type.
     void (*run)(op_call *call);
+    // Optional, for a world operator with no `run`: a port anywhere but on the solved samples, if
+    // interpolation alone does not give it. Unlike a `run`, it may use only the solution's ports,
+    // so bakes of earlier revisions still serve it.
+    field (*sample_port)(op_call *call, size_t port);
     const device_kernel *kernel;
     bool uses_position;
 

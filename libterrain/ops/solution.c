@@ -1,10 +1,9 @@
 #include "ops/call_state.h"
 
 #include "base/maths.h"
-#include "kernels/space/lib/outlines.h"
 #include "launchers/sampling/planet_change.h"
 #include "launchers/sampling/resample.h"
-#include "launchers/space/edges.h"
+#include "ops/beyond.h"
 #include "ops/directions.h"
 #include "ops/hydrology/outlets.h"
 #include "ops/planet_map.h"
@@ -271,36 +270,6 @@ static bool is_paired(const solution *solved, field port)
            port.offset == solved->original.offset + port.plane_stride;
 }
 
-// Filters and glaciers need the edge's change to go on beyond the world. But land that is moved in
-// from there would be ruled with streaks, so for that it fades out.
-static void fade_beyond_world(op_call *call, field *original, field *changed)
-{
-    // Shares of the world's side: where the fade may begin, its width, and where it ends.
-    const double kept = 1.0 / 128, fading = 1.0 / 48, gone = 1.0 / 32;
-    const world *place = call->world;
-    bounds edges = place->bounds, wanted = call->domain.bounds;
-    double side = bounds_longer_side(edges);
-    bounds whole = bounds_grow(edges, side * kept), last = bounds_grow(edges, side * gone);
-    bool is_within =
-        (place->wraps[0] || (wanted.west >= whole.west && wanted.east <= whole.east)) &&
-        (place->wraps[1] || (wanted.south >= whole.south && wanted.north <= whole.north));
-    if (is_within) {
-        return;
-    }
-    window area = call->domain.window;
-    positions_argument positions = arg_positions(call);
-    field *both[] = {original, changed};
-    for (size_t i = 0; i < COUNT_OF(both); i++) {
-        field faded = op_scratch(call, area);
-        launch_falloff(call, weighing(each_vector(area), 3), positions, faded, *both[i],
-                       field_constant(area, 0), field_constant(area, (float)(side * fading)),
-                       arg_int(FALLOFF_SQUARE),
-                       arg_long4(last.west, last.south, last.east, last.north),
-                       arg_int2(place->wraps[0], place->wraps[1]));
-        *both[i] = faded;
-    }
-}
-
 void op_add_change(op_call *call, field result, field input, const solution *from, size_t index)
 {
     const op_port *port = op_port_at(call->node->op, index);
@@ -316,9 +285,9 @@ void op_add_change(op_call *call, field result, field input, const solution *fro
         original = op_resample(call, original, port->interpolation);
     }
     if (!call->world->planet) {
-        if (call->domain.is_displaced) {
-            fade_beyond_world(call, &original, &changed);
-        }
+        field none = field_constant(area, 0);
+        original = op_faded_beyond_world(call, original, none);
+        changed = op_faded_beyond_world(call, changed, none);
         launch_add_change(call, each_vector(area), result, input, original, changed);
         return;
     }
@@ -333,21 +302,20 @@ void op_add_change(op_call *call, field result, field input, const solution *fro
 static field sample_port(op_call *call, const solution *from, size_t index)
 {
     const op_port *port = op_port_at(call->node->op, index);
-    field solved = from->fields[index];
     window area = call->domain.window;
-    if (!port->reshapes_input && (!port->zero_outside || call->world->planet)) {
-        return op_resample(call, solved, port->interpolation);
-    }
-    field result = op_scratch(call, area);
     if (port->reshapes_input) {
+        field result = op_scratch(call, area);
         op_add_change(call, result, op_input(call, "input"), from, index);
-    } else {
-        field samples = op_resample(call, solved, port->interpolation);
-        bounds edges = call->world->bounds;
-        launch_zero_outside(call, each_vector(area), arg_positions(call), result, samples,
-                            arg_long4(edges.west, edges.south, edges.east, edges.north));
+        return result;
     }
-    return result;
+    if (call->node->op->sample_port) {
+        return call->node->op->sample_port(call, index);
+    }
+    if (!port->zero_outside && call->node->op->derive == op_derive_surround) {
+        return op_resample_surrounded(call, from, port->interpolation);
+    }
+    field samples = op_resample(call, from->fields[index], port->interpolation);
+    return port->zero_outside ? op_within_world(call, samples, field_constant(area, 0)) : samples;
 }
 
 static field port_of_solution(op_call *call, size_t index)

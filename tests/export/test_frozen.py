@@ -60,6 +60,13 @@ def test_what_reads_between_the_samples_is_close(tmp_path):
     assert np.abs(floats(freeze(live, "worn")) - floats(live)).mean() < 1 / 255
 
 
+def test_beyond_its_samples_it_levels_out_to_its_plain(tmp_path):
+    nodes = {"ridge": {"op": "expression", "formula": "7 + 100 * max(0, 1 - abs(y) / 100)"}}
+    found = floats(freeze(save(tmp_path, nodes), "ridge"), "--window", "95,0,96,64")
+    assert found[:, 0].max() > 95 and 7 < found[:, 24].max() < 50
+    assert (found[:, 80:] == 7).all()
+
+
 def test_frozen_land_is_refined_much_as_live_land_is(tmp_path):
     live = save(tmp_path, {**WORN, "fine": {"op": "refine", "input": "@worn"}}, resolution=128)
     change = floats(live) - floats(live, "--select", "@worn")

@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "launchers/erosion/change.h"
+#include "ops/beyond.h"
 #include "ops/filters/smoothing.h"
 #include "ops/sampling.h"
 #include "ops/seams.h"
@@ -65,6 +66,11 @@ field smoothed_ground(op_call *call, window area, double radius)
 field grain_result(op_call *call, int slot, op_interpolation method)
 {
     return op_resample(call, op_solution(call)->fields[slot], method);
+}
+
+field fading_out(op_call *call, field effect)
+{
+    return op_faded_beyond_world(call, effect, field_constant(call->domain.window, 0));
 }
 
 void give_change(op_call *call, field change)

@@ -16,6 +16,9 @@ field smoothed_ground(op_call *call, window area, double radius);
 // In `run`: a field that `solve` kept, at the call's samples.
 field grain_result(op_call *call, int slot, op_interpolation method);
 
+// In `run`: an effect at the call's samples, which fades out beyond the world.
+field fading_out(op_call *call, field effect);
+
 // Fills the ports of CHANGE_PORTS from `input` and a change to it, under `mask`.
 void give_change(op_call *call, field change);
 

@@ -1,6 +1,7 @@
 // The operator that stands in for a port of a frozen node. It is in no catalogue.
 #include "io/frozen_file.h"
 #include "io/inputs.h"
+#include "ops/beyond.h"
 #include "ops/frozen/port.h"
 #include "ops/sheet.h"
 #include "ops/solution.h"
@@ -153,6 +154,7 @@ bool frozen_node_make(node *made, const frozen_port *port, const node_value *fil
                       .port_count = 1,
                       .load = load,
                       .solve = solve,
+                      .derive = op_derive_surround,
                       .solved_window = solved_window,
                       .solve_bytes = (double)(planes[port->port.type] * sizeof(float))};
     self->values[0] = *file;

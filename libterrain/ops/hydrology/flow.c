@@ -1,4 +1,5 @@
 #include "launchers/hydrology/flow.h"
+#include "ops/beyond.h"
 #include "ops/hydrology/drainage.h"
 #include "ops/hydrology/outlets.h"
 #include "ops/seams.h"
@@ -79,6 +80,7 @@ const op op_wetness = {
     OP_SETTINGS(wetness_settings),
     OP_PORTS(wetness_ports),
     .solve = solve_wetness,
+    .derive = op_derive_surround,
     .solve_bytes = 44,
     .solve_work = 420,
 };

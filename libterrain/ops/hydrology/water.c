@@ -1,7 +1,11 @@
 // Standing water: lakes and the sea.
 #include "launchers/hydrology/water.h"
+#include "ops/beyond.h"
 #include "ops/hydrology/drainage.h"
 #include "ops/hydrology/outlets.h"
+#include "ops/sampling.h"
+
+#include <math.h>
 
 static const op_port ports[] = {
     {"output", OP_FIELD, "m", .help = "The water's surface, and the ground where it is dry.",
@@ -53,6 +57,31 @@ static void solve_sea(op_call *call)
     solve(call, true);
 }
 
+// Beyond the world no hollow is known, and all ground below `level` is open water.
+static field sample_water(op_call *call, size_t port, double level)
+{
+    field solved = op_resample(call, op_solution(call)->fields[port], ports[port].interpolation);
+    if (!op_reaches_past(call, call->world->bounds)) {
+        return solved;
+    }
+    field outside[COUNT_OF(ports)] = {0};
+    outside[port] = op_scratch(call, call->domain.window);
+    launch_flood_to_level(call, each_vector(call->domain.window), outside[0], outside[1],
+                          outside[2], outside[3], op_input(call, "input"), arg_float(level),
+                          arg_float(op_number(call, "shore")));
+    return op_within_world(call, solved, outside[port]);
+}
+
+static field sample_lakes(op_call *call, size_t port)
+{
+    return sample_water(call, port, -INFINITY);
+}
+
+static field sample_sea(op_call *call, size_t port)
+{
+    return sample_water(call, port, op_number(call, "level"));
+}
+
 static const op_setting lakes_settings[] = {
     OP_INPUT("Heights whose hollows hold the lakes."),
     {"drop", OP_NUMBER, "m", 0, 1e5,
@@ -70,6 +99,7 @@ const op op_lakes = {
     OP_SETTINGS(lakes_settings),
     OP_PORTS(ports),
     .solve = solve_lakes,
+    .sample_port = sample_lakes,
     .solve_bytes = 56,
     .solve_work = 220,
 };
@@ -89,6 +119,7 @@ const op op_sea = {
     OP_SETTINGS(sea_settings),
     OP_PORTS(ports),
     .solve = solve_sea,
+    .sample_port = sample_sea,
     .solve_bytes = 56,
     .solve_work = 220,
 };

@@ -15,7 +15,7 @@ static const op_setting settings[] = {
 static const op_port ports[] = {
     {"output", OP_FIELD, .min = 0, .max = 1,
      .help = "A random value that all cells with the same outlet share; 0 at sea.",
-     .interpolation = OP_NEAREST},
+     .interpolation = OP_NEAREST, .zero_outside = true},
     {"order", OP_FIELD,
      .help = "Strahler's stream order: 1 at a source, and one more where two equals meet.",
      .interpolation = OP_NEAREST, .zero_outside = true},

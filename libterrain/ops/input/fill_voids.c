@@ -2,6 +2,7 @@
 // pyramid of the known heights (the pull-push of Gortler et al., "The Lumigraph", 1996, with
 // relaxation).
 #include "launchers/input/fill_voids.h"
+#include "ops/beyond.h"
 #include "ops/sampling.h"
 #include "ops/seams.h"
 #include "ops/solution.h"
@@ -103,7 +104,7 @@ static void solve(op_call *call)
 // The input keeps its own detail, and only its voids come from the solved lattice.
 static void run(op_call *call)
 {
-    field membrane = op_resample(call, op_solution(call)->fields[MEMBRANE], OP_LINEAR);
+    field membrane = op_resample_surrounded(call, op_solution(call), OP_LINEAR);
     launch_patch_voids(call, each_cell(call->domain.window), op_output(call, "output"),
                        op_output(call, "voids"), op_input(call, "input"), membrane);
 }
@@ -112,10 +113,11 @@ const op op_fill_voids = {
     .name = "fill_voids",
     .summary = "Fills no-data smoothly from the heights around it.",
     .reach = OP_WORLD,
-    .revision = 1,
+    .revision = 2,
     OP_SETTINGS(settings),
     OP_PORTS(ports),
     .solve = solve,
+    .derive = op_derive_surround,
     .solve_bytes = 20,
     .solve_work = 8 * FINEST_PASSES,
     .run = run,

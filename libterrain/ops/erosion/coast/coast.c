@@ -155,10 +155,11 @@ static void coast_run(op_call *call)
 {
     shore inputs = read_shore(call);
     inputs.inland = grain_result(call, INLAND_SLOT, OP_LINEAR);
+    inputs.mask = fading_out(call, inputs.mask);
     field change = op_scratch(call, call->domain.window), beach = op_output(call, "beach");
     shape_shore(call, &inputs, kept_number(call, BUILT_SLOT), change, beach,
                 op_output(call, "cliff"));
-    give_change(call, change);
+    give_change(call, fading_out(call, change));
     give_lost(call);
 }
 

@@ -280,7 +280,7 @@ static void glacier_run(op_call *call)
     for (size_t port = 0; port < COUNT_OF(ports); port++) {
         into[port] = op_output(call, ports[port].name);
     }
-    fill_ports(call, &shaped, op_input(call, "mask"), into);
+    fill_ports(call, &shaped, fading_out(call, op_input(call, "mask")), into);
 }
 
 const op op_glacier = {

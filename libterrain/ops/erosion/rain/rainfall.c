@@ -136,7 +136,7 @@ static void rainfall_run(op_call *call)
 {
     launch_rain_port(call, each_vector(call->domain.window), op_output(call, "output"),
                      grain_result(call, RAIN_SLOT, OP_CUBIC), op_input(call, "input"),
-                     op_input(call, "mask"));
+                     fading_out(call, op_input(call, "mask")));
 }
 
 const op op_rainfall = {

@@ -172,11 +172,11 @@ static void flood_solve(op_call *call)
 
 static void flood_run(op_call *call)
 {
-    give_change(call, refined_change(call, kept_change(call), OP_CUBIC, 0));
+    give_change(call, fading_out(call, refined_change(call, kept_change(call), OP_CUBIC, 0)));
     give_lost(call);
     for (int slot = DEPTH_SLOT; slot <= NORTH_SLOT; slot++) {
         if (op_wants(call, ports[slot].name)) {
-            op_give(call, ports[slot].name, grain_result(call, slot, OP_LINEAR));
+            op_give(call, ports[slot].name, fading_out(call, grain_result(call, slot, OP_LINEAR)));
         }
     }
 }

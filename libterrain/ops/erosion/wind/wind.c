@@ -6,6 +6,7 @@
 #include "kernels/erosion/wind/lib/dunes.h"
 #include "launchers/erosion/change.h"
 #include "launchers/erosion/wind/dunes.h"
+#include "ops/beyond.h"
 #include "ops/erosion/detail.h"
 #include "ops/erosion/grain.h"
 #include "ops/sampling.h"
@@ -185,14 +186,15 @@ static void wind_run(op_call *call)
 {
     double cell = lattice_spacing(wind_window(call->node, call->world).lattice);
     field lying = refined_change(call, kept_change(call), OP_CUBIC, cell / 2);
-    give_layer(call, "sand", op_input(call, "sand"), lying);
+    field laid = op_input(call, "sand");
+    give_layer(call, "sand", laid, op_faded_beyond_world(call, lying, laid));
 }
 
 const op op_wind = {
     .name = "wind",
     .summary = "Blows sand into dunes: ridges where there is plenty, and barchans where little.",
     .reach = OP_WORLD,
-    .revision = 1,
+    .revision = 2,
     .flat_only = "it blows one way over the whole world, on 40 cells to a dune; use dunes",
     OP_SETTINGS(settings),
     OP_PORTS(ports),

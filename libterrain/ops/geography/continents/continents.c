@@ -1,6 +1,7 @@
 // Land and ocean from plate tectonics. `solve` works out the broad forms on an overview, and `run`
 // adds all that is finer at each sample, so that a coast is as sharp from 1 km as from orbit.
 #include "launchers/geography/continents.h"
+#include "ops/beyond.h"
 #include "ops/erosion/grain.h"
 #include "ops/geography/continents/tectonics.h"
 #include "ops/globe.h"
@@ -147,29 +148,45 @@ static void solve(op_call *call)
     overview_close(&self.map);
 }
 
+// Beyond a flat world lies open ocean, in which the edge's ridges and trenches end.
+static void end_in_ocean(op_call *call, const char *port, field samples, double ocean)
+{
+    if (op_wants(call, port)) {
+        field outside = field_constant(call->domain.window, (float)ocean);
+        op_give(call, port, op_faded_beyond_world(call, samples, outside));
+    }
+}
+
 static void run(op_call *call)
 {
     double unit = radius_in_metres(call);
     field places = places_of(call, unit), land = table_kept(call, LAND_SLOT);
     if (op_wants(call, "output")) {
-        launch_heights(call, op_output(call, "output"), places, land,
+        field heights = op_output(call, "output");
+        launch_heights(call, heights, places, land,
                        arg_float4(kept_number(call, LEVEL_SLOT), op_number(call, "sea_level"),
                                   stature(call), deepness(call)),
                        lattice_spacing_y(places.window.lattice));
+        end_in_ocean(call, "output", heights,
+                     op_number(call, "sea_level") - USUAL_DEPTH * deepness(call));
     }
     if (op_wants(call, "relief")) {
-        launch_continents_relief(call, weighing(each_vector(places.window), 30),
-                                 op_output(call, "relief"), places, land, arg_table_size(land),
-                                 arg_periods(call, unit), arg_float(stature(call)),
-                                 arg_uint(call->node->seed + 48));
+        field relief = op_output(call, "relief");
+        launch_continents_relief(call, weighing(each_vector(places.window), 30), relief, places,
+                                 land, arg_table_size(land), arg_periods(call, unit),
+                                 arg_float(stature(call)), arg_uint(call->node->seed + 48));
+        end_in_ocean(call, "relief", relief, 0);
     }
     if (op_wants(call, "uplift") || op_wants(call, "hardness") || op_wants(call, "plate") ||
         op_wants(call, "convergence")) {
         field table = table_kept(call, PAST_SLOT);
-        launch_continents_history(call, weighing(each_vector(places.window), 20),
-                                  op_output(call, "uplift"), op_output(call, "hardness"),
-                                  op_output(call, "plate"), op_output(call, "convergence"), places,
-                                  table, arg_table_size(table), arg_float(stature(call)));
+        field uplift = op_output(call, "uplift"), convergence = op_output(call, "convergence");
+        launch_continents_history(call, weighing(each_vector(places.window), 20), uplift,
+                                  op_output(call, "hardness"), op_output(call, "plate"),
+                                  convergence, places, table, arg_table_size(table),
+                                  arg_float(stature(call)));
+        end_in_ocean(call, "uplift", uplift, 0);
+        end_in_ocean(call, "convergence", convergence, 0);
     }
 }
 

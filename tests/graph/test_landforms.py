@@ -101,3 +101,33 @@ def test_dunes_have_their_spacing_and_steep_lee_sides():
 def test_badlands():
     ground = heights("badlands", height=100)
     assert ground.min() > -5 and 0.1 < (ground < 30).mean() < 0.8
+
+
+def test_a_mesa_at_the_edge_ends_where_it_should():
+    nodes = {"mesa": {"op": "mesa", "center": [2000, 0], "radius": 800, "height": 200, "roughness": 0}}
+    ground = render(nodes, size=SIZE, resolution=RESOLUTION, options=("--window", "64,0,128,128"))
+    distance = np.hypot(X + 48, Y)
+    np.testing.assert_allclose(ground[distance < 650], 200, rtol=0.03)
+    assert abs(ground[distance > 1500]).max() < 1
+
+
+def on_planet(op, center, **settings):
+    """A landform that is a few of the planet's cells wide, as a region shows it."""
+    world = {"radius": 50000, "resolution": [256, 128],
+             "region": {"center": center, "size": SIZE, "resolution": RESOLUTION}}
+    source = {**graph({"landform": {"op": op, "center": center, **settings}}), "world": world}
+    done = terrainc("-", "--format", "f32", "-o", "-", input=json.dumps(source).encode())
+    return np.frombuffer(done.stdout, "<f4").reshape(RESOLUTION, RESOLUTION)
+
+
+@pytest.mark.parametrize("center", [[20, 10], [180, -55], [0, 90]])
+@pytest.mark.parametrize("op", ["island", "volcano", "mountain"])
+def test_a_height_is_the_height_on_a_planet(op, center):
+    assert on_planet(op, center, height=500).max() == pytest.approx(500, rel=0.04)
+
+
+@pytest.mark.parametrize("center", [[20, 10], [180, -45], [0, 80], [0, -90]])
+def test_a_small_mesa_is_round_on_a_planet(center):
+    ground = on_planet("mesa", center, radius=800, height=200, roughness=0)
+    np.testing.assert_allclose(ground[np.hypot(X, Y) < 650], 200, rtol=0.03)
+    assert ground[np.hypot(X, Y) > 860].max() < 120

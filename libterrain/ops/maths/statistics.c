@@ -1,7 +1,9 @@
 // Maps that are fitted to the whole world's values once, and then apply anywhere.
 #include "launchers/maths/statistics.h"
 #include "kernels/maths/lib/histogram.h"
+#include "ops/close_up.h"
 #include "ops/sampling.h"
+#include "ops/shapes/ports.h"
 #include "ops/solution.h"
 #include "ops/stretch.h"
 
@@ -10,11 +12,21 @@
 
 enum { SLOT_EXTREMES = OP_MOST_PORTS, SLOT_SHARES };
 
-static const op_setting settings[] = {
-    OP_INPUT("The field to rescale."),
-    {"to", OP_PAIR, .initial_json = "[0, 1]",
-     .help = "What the world's lowest and highest values become."},
-    OP_CELL,
+#define FITTING_SETTINGS                                                                           \
+    OP_INPUT("The field to rescale."),                                                             \
+        {"to", OP_PAIR, .initial_json = "[0, 1]",                                                  \
+         .help = "What the world's lowest and highest values become."},                            \
+        OP_CELL
+
+static const op_setting equalize_settings[] = {FITTING_SETTINGS};
+
+static const op_setting normalize_settings[] = {
+    FITTING_SETTINGS,
+    {"near", OP_SHAPES, .optional = true,
+     .help =
+         "Where something stands that the world's samples may miss. If few of them lie `within` "
+         "these shapes' box, finer ones there count too."},
+    {"within", OP_NUMBER, "m", 0, 1e8, .help = "How far it reaches from `near`."},
 };
 
 static const op_port normalize_ports[] = {
@@ -73,20 +85,46 @@ static bool is_coarse(const op_call *call)
                          world_without_ghosts(call->world, 0));
 }
 
-static device_buffer *keep_extremes(op_call *call, field samples, bool refines)
+// A region or a stream shows summits that lie between the world's own samples.
+static void look_near_shapes(op_call *call, float extremes[2])
 {
-    float extremes[2] = {0};
-    if (op_extremes(call, samples, &extremes[0], &extremes[1]) && refines) {
-        refine_extremes(call, samples, extremes);
+    enum { FEWEST_CELLS = 64, CLOSE_CELLS = 256 };
+    shapes near = op_input_shapes(call, "near");
+    if (!near.vertex_count) {
+        return;
     }
-    device_buffer *kept = op_upload(call, extremes, sizeof extremes);
+    double box[] = {INFINITY, INFINITY, -INFINITY, -INFINITY};
+    for (const shape_vertex *at = near.vertices; at < near.vertices + near.vertex_count; at++) {
+        box[0] = fmin(box[0], at->x), box[1] = fmin(box[1], at->y);
+        box[2] = fmax(box[2], at->x), box[3] = fmax(box[3], at->y);
+    }
+    box_grow(call->world, box, op_number(call, "within"));
+    double cell = lattice_spacing_y(world_without_ghosts(call->world, 0).lattice);
+    float least, greatest;
+    if (box_cells(call->world, box, cell) < FEWEST_CELLS &&
+        op_extremes(call, op_input_on(call, "input", box_window(call->world, box, CLOSE_CELLS)),
+                    &least, &greatest)) {
+        extremes[0] = fminf(extremes[0], least);
+        extremes[1] = fmaxf(extremes[1], greatest);
+    }
+}
+
+static device_buffer *keep_extremes(op_call *call, const float extremes[2])
+{
+    device_buffer *kept = op_upload(call, extremes, 2 * sizeof *extremes);
     op_keep_buffer(call, SLOT_EXTREMES, kept);
     return kept;
 }
 
 static void normalize_solve(op_call *call)
 {
-    keep_extremes(call, op_input(call, "input"), is_coarse(call));
+    field samples = op_input(call, "input");
+    float extremes[2] = {0};
+    if (op_extremes(call, samples, &extremes[0], &extremes[1]) && is_coarse(call)) {
+        refine_extremes(call, samples, extremes);
+    }
+    look_near_shapes(call, extremes);
+    keep_extremes(call, extremes);
 }
 
 static void equalize_solve(op_call *call)
@@ -94,9 +132,11 @@ static void equalize_solve(op_call *call)
     field samples = op_input(call, "input");
     device_buffer *counts = op_buffer(call, BINS * sizeof(uint32_t));
     field areas = call->world->planet ? op_stretch(call) : field_constant(samples.window, 1);
+    float extremes[2] = {0};
+    op_extremes(call, samples, &extremes[0], &extremes[1]);
     op_clear(call, counts, BINS, 0);
     launch_count_values(call, each_cell(samples.window), counts, samples, areas,
-                        keep_extremes(call, samples, false));
+                        keep_extremes(call, extremes));
     uint32_t found[BINS] = {0};
     op_read(call, counts, 0, found, sizeof found);
     double total = 0;
@@ -157,7 +197,7 @@ const op op_normalize = {
     .summary = "Stretches the world's values over a range.",
     .reach = OP_WORLD,
     .revision = 2,
-    OP_SETTINGS(settings),
+    OP_SETTINGS(normalize_settings),
     OP_PORTS(normalize_ports),
     .solve = normalize_solve,
     .solved_window = plain_window,
@@ -171,7 +211,7 @@ const op op_equalize = {
     .summary = "Spreads the world's values evenly over a range, so that 0.8 has 80% of it below.",
     .reach = OP_WORLD,
     .revision = 1,
-    OP_SETTINGS(settings),
+    OP_SETTINGS(equalize_settings),
     .solve = equalize_solve,
     .solved_window = plain_window,
     .solve_bytes = 5,

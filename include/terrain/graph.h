@@ -105,6 +105,7 @@ TERRAIN_API char *terrain_graph_get(const terrain_graph *graph, const char *poin
 /* Writes the graph, valid or not, with its notes and file names as they are. What the options
  * replace is not written. A path that ends in ".terrain" gets a project, which also holds every
  * file that the graph reads; for that it must be valid, and have no arrays and no `resolve_file`.
+ * It may replace the graph's own file, but none that the graph reads.
  */
 TERRAIN_API bool terrain_graph_save(const terrain_graph *graph, const char *path,
                                     terrain_error **error);

@@ -114,6 +114,18 @@ char *terrain_graph_get(const terrain_graph *self, const char *pointer, terrain_
     return text;
 }
 
+// A graph that does not load reads nothing.
+static bool spares_inputs(const terrain_graph *self, const char *path, terrain_error **error)
+{
+    const graph *loaded = file_facts_of(path).is_regular ? graph_of_document(self, NULL) : NULL;
+    bool is_input = loaded && graph_names_file(loaded, path);
+    graph_release(loaded);
+    return !is_input || fail(error, TERRAIN_BAD_INPUT,
+                             "%s: is a file that the graph reads, so it will not be replaced; "
+                             "choose another path",
+                             path);
+}
+
 bool terrain_graph_save(const terrain_graph *self, const char *path, terrain_error **error)
 {
     LIBRARY_SCOPE(NULL);
@@ -123,7 +135,7 @@ bool terrain_graph_save(const terrain_graph *self, const char *path, terrain_err
     if (project_is_named(path, strlen(path))) {
         return document_pack(self, path, error);
     }
-    char *text = terrain_graph_get(self, "", error);
+    char *text = spares_inputs(self, path, error) ? terrain_graph_get(self, "", error) : NULL;
     if (!text) {
         return false;
     }

@@ -109,14 +109,22 @@ static bool is_same_file(const char *path, file_facts other)
     return path && file_is_same(file_facts_of(path), other);
 }
 
-bool graph_reads_file(const graph *self, const char *path)
+bool graph_names_file(const graph *self, const char *path)
 {
     file_facts wanted = file_facts_of(path);
     const name_table *files = &storage_of(self)->files;
-    bool found = wanted.is_regular && is_same_file(self->name, wanted);
+    bool found = false;
     for (size_t i = 0; wanted.is_regular && !found && i < files->count; i++) {
         found = is_same_file(files->entries[i].value, wanted);
     }
+    return found;
+}
+
+bool graph_reads_file(const graph *self, const char *path)
+{
+    file_facts wanted = file_facts_of(path);
+    bool found =
+        wanted.is_regular && (is_same_file(self->name, wanted) || graph_names_file(self, path));
     const name_table *projects = &storage_of(self)->projects;
     for (size_t i = 0; wanted.is_regular && !found && i < projects->count; i++) {
         found = is_same_file(projects->entries[i].name, wanted);

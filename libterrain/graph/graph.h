@@ -51,7 +51,9 @@ bool graph_port_at(const graph *self, const char *name, size_t index, graph_outp
 // The world, at the same resolution, if the import that it is taken from had another grid.
 world world_on_source(world place, window source);
 
-// Whether the file at `path` is the graph's own, or one that it reads, by whatever name.
+// Whether the file at `path` is one that the graph reads, by whatever name.
+bool graph_names_file(const graph *self, const char *path);
+// The same, or the graph's own file, or a project that it was taken from.
 bool graph_reads_file(const graph *self, const char *path);
 
 // A new reference to the document's current graph. An edited document may fail to give one.

@@ -1,3 +1,5 @@
+#include "base/file.h"
+#include "base/os/files.h"
 #include "graph/graph_text.h"
 
 #include <math.h>
@@ -46,6 +48,26 @@ static void a_graph_built_by_calls_saves_and_loads_the_same(void **state)
     terrain_free(gain);
     graph_release(before);
     graph_release(after);
+    terrain_graph_free(built);
+    terrain_graph_free(loaded);
+}
+
+static void saving_replaces_no_file_that_it_reads(void **state)
+{
+    (void)state;
+    const char *own = BUILD_FOLDER "/tests/reader.json", *read = BUILD_FOLDER "/tests/read.csv";
+    static const char points[] = "x,y\n1,2\n";
+    assert_true(file_write(read, points, strlen(points), NULL));
+    terrain_graph *built = terrain_graph_create(NULL, NULL);
+    set(built, "/nodes/spots", "{'op': 'points', 'file': '" BUILD_FOLDER "/tests/read.csv'}");
+    set(built, "/outputs/spots", "'@spots'");
+    assert_true(terrain_graph_save(built, own, NULL));
+    terrain_graph *loaded = terrain_graph_load(own, NULL, NULL);
+    assert_true(terrain_graph_save(loaded, own, NULL));
+    terrain_error *error = NULL;
+    assert_false(terrain_graph_save(built, read, &error));
+    assert_error(&error, TERRAIN_BAD_INPUT, "is a file that the graph reads");
+    assert_int_equal(file_facts_of(read).bytes, strlen(points));
     terrain_graph_free(built);
     terrain_graph_free(loaded);
 }
@@ -132,6 +154,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_graph_built_by_calls_saves_and_loads_the_same),
+        cmocka_unit_test(saving_replaces_no_file_that_it_reads),
         cmocka_unit_test(a_failed_edit_changes_nothing),
         cmocka_unit_test(a_graph_in_use_does_not_see_edits),
         cmocka_unit_test(an_array_is_copied_and_gives_the_world),

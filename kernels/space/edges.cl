@@ -1,5 +1,6 @@
 #include "lib/wrapping.cl"
-#include "space/lib/outlines.h"
+
+enum { ROUND, SQUARE };
 
 kernel void falloff(GRID, POSITIONS, OUTPUT(result), FIELD(input), FIELD(level), FIELD(span),
                     int shape, long4 edges, int2 spared)
@@ -11,7 +12,7 @@ kernel void falloff(GRID, POSITIONS, OUTPUT(result), FIELD(input), FIELD(level),
     floatN y = absN(to_metres(POSITION_Y - edges.y) - half_y);
     floatN width = maxN(LOAD(span), 1e-6f);
     floatN kept =
-        shape == FALLOFF_ROUND
+        shape == ROUND
             ? smoothN((1.0f - hypotN(x / half_x, y / half_y)) * minN(half_x, half_y) / width)
             : smoothN((half_x - x) / width) * smoothN((half_y - y) / width);
     if (spared.x || spared.y) {

@@ -163,10 +163,10 @@ static void runs_or_is_refused(void **state)
     json_decref(drawn.document);
 }
 
-static terrain_context *context_on(const char *device)
+static terrain_context *context_on(const char *name)
 {
     terrain_error *error = NULL;
-    terrain_context_options options = {sizeof options, .device = device};
+    terrain_context_options options = {sizeof options, .device = name};
     terrain_context *context = terrain_context_create(&options, &error);
     assert_no_error(error);
     return context;

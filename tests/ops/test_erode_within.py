@@ -64,7 +64,8 @@ def test_it_is_a_cap_of_a_planet():
 
 def test_a_landform_is_worn_alike_in_any_world():
     def cone(size, **settings):
-        return render({"cone": {"op": "volcano", "radius": 1000, "height": 400, **settings}}, "height", size, size // 20)
+        node = {"op": "volcano", "radius": 1000, "height": 400, **settings}
+        return render({"cone": node}, "height", size, size // 20)
 
     near, far = cone(4000), cone(40000)[900:1100, 900:1100]
     assert np.std(near - far) < 0.2 * np.std(near - cone(4000, erosion=0))

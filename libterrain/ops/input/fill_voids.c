@@ -113,7 +113,7 @@ const op op_fill_voids = {
     .name = "fill_voids",
     .summary = "Fills no-data smoothly from the heights around it.",
     .reach = OP_WORLD,
-    .revision = 2,
+    .revision = 1,
     OP_SETTINGS(settings),
     OP_PORTS(ports),
     .solve = solve,

@@ -194,7 +194,7 @@ const op op_wind = {
     .name = "wind",
     .summary = "Blows sand into dunes: ridges where there is plenty, and barchans where little.",
     .reach = OP_WORLD,
-    .revision = 2,
+    .revision = 1,
     .flat_only = "it blows one way over the whole world, on 40 cells to a dune; use dunes",
     OP_SETTINGS(settings),
     OP_PORTS(ports),

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(terrain VERSION 0.1.0 DESCRIPTION "Terrain from node graphs" LANGUAGES C)
+project(terrain VERSION 0.2.0 DESCRIPTION "Terrain from node graphs" LANGUAGES C)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -79,6 +79,26 @@ def store_data_folder(folder):
     return urls
 
 
+def store_eroded_land(folder):
+    """As a project with a frozen node and a file of strokes, and as a bake. Each must go on giving these heights."""
+    strokes = [{"tool": "raise", "radius": 300, "amount": 90, "points": [[-400, 0], [300, 200]]}]
+    nodes = {"hills": {"op": "noise", "wavelength": 1200, "amplitude": 200},
+             "worn": {"op": "erode", "input": "@hills"},
+             "drawn": {"op": "sculpt", "input": "@hills", "file": "strokes.json"}}
+    document = {"version": 1, "world": {"size": 2000, "resolution": 24}, "nodes": nodes,
+                "outputs": {"height": "@worn", "drawn": "@drawn"}}
+    (folder / "strokes.json").write_text(json.dumps(strokes) + "\n")
+    (folder / "eroded.json").write_text(json.dumps(document) + "\n")
+    terrainc("bake", "eroded.json", "-o", "baked", cwd=folder)
+    terrainc("eroded.json", "--format", "f32", "-o", "eroded/", cwd=folder)
+    with tempfile.TemporaryDirectory() as work:
+        shutil.copy(folder / "strokes.json", work)
+        terrainc(folder / "eroded.json", "--select", "@worn", "-o", "worn.frozen", cwd=work)
+        nodes["worn"]["frozen"] = "worn.frozen"
+        Path(work, "eroded.json").write_text(json.dumps(document))
+        terrainc("pack", "eroded.json", "-o", folder / "eroded.terrain", cwd=work)
+
+
 def store_samples():
     """Those that a release has stored stay as they are."""
     folder = STORED / terrainc("--version").stdout.decode().split()[-1]
@@ -89,6 +109,7 @@ def store_samples():
     for output in "heights.f32", "heights.png":
         terrainc("graph.json", "-o", output, cwd=folder)
     terrainc("graph.json", "--tiles", "2x1", "-o", "tiles/", cwd=folder)
+    store_eroded_land(folder)
     (folder / "urls.json").write_text(json.dumps(store_data_folder(folder), indent=2) + "\n")
 
 

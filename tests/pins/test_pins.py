@@ -2,7 +2,9 @@
 
 import json
 import shutil
+import struct
 import subprocess
+import zlib
 from xml.etree import ElementTree
 
 import numpy as np
@@ -75,3 +77,22 @@ def test_a_data_folder_still_serves_its_graph_asset_and_job(stored):
         assert_near_heights(daemon.get(urls["graph"] + "/render?format=f32").body, stored)
         assert daemon.get(urls["job"]).json["state"] == "done"
         assert_near_heights(daemon.finish(urls["job"]).body, stored)
+
+
+@pytest.mark.parametrize("project", sorted(STORED.glob("*/eroded.terrain")), ids=lambda path: path.parent.name)
+def test_a_project_and_a_bake_keep_their_land(project):
+    folder = project.parent
+    for output, name in ("height", "eroded.f32"), ("drawn", "eroded-drawn.f32"):
+        for source in [project], [folder / "eroded.json", "--baked", folder / "baked"]:
+            built = terrainc(*source, "--select", output, "--format", "f32", "-o", "-").stdout
+            assert built == (folder / "eroded" / name).read_bytes()
+
+
+def test_weights_of_format_1_load(tmp_path):
+    """All zero, since a real file is too large to keep for each release."""
+    count = 803_712
+    body = b"TRREFINE" + struct.pack("<III", 1, count, 8000) + bytes(count // 16 * 18)
+    (tmp_path / "own.weights").write_bytes(body + struct.pack("<I", zlib.crc32(body)))
+    document = graph({"hills": {"op": "noise"}, "fine": {"op": "refine", "input": "@hills", "weights": "own.weights"}})
+    done = terrainc("-", "--format", "f32", "-o", "-", input=json.dumps(document).encode(), cwd=tmp_path)
+    assert np.frombuffer(done.stdout, "<f4").std() > 1

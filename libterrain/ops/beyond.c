@@ -55,11 +55,39 @@ static field fade_past(op_call *call, field samples, field outside, bounds edges
     return blend_past(call, samples, outside, bounds_grow(edges, side * REPEATED), side * FADING);
 }
 
+// A step is rounded, which can put a vertex on the edge a millimetre outside it.
+static bounds edges_with_slack(const world *place)
+{
+    return bounds_grow(place->bounds, 0x1p-10);
+}
+
 field op_within_world(op_call *call, field samples, field outside)
 {
-    // A step is rounded, which can put a vertex on the edge a millimetre outside it.
-    const double slack = 0x1p-10;
-    return blend_past(call, samples, outside, bounds_grow(call->world->bounds, slack), 0);
+    return blend_past(call, samples, outside, edges_with_slack(call->world), 0);
+}
+
+static bool changes_only_the_world(const node *each, const void *user)
+{
+    (void)user;
+    return each->op->reach == OP_WORLD && op_port_at(each->op, 0)->reshapes_input;
+}
+
+bool find_fading_input(const node *self, const char *setting, const world *place,
+                       const node **found, terrain_error **error)
+{
+    *found = NULL;
+    return !place || place->planet ||
+           node_find_upstream(self, setting, changes_only_the_world, NULL, found, error);
+}
+
+field op_void_beyond_world(op_call *call, field samples)
+{
+    window area = samples.window;
+    field result = op_scratch(call, area);
+    launch_blend_past_edges(call, weighing(each_vector(area), 3), arg_window(area), result, samples,
+                            field_constant(area, NAN),
+                            arg_edges(call, edges_with_slack(call->world)), arg_float(0));
+    return result;
 }
 
 field op_faded_beyond_world(op_call *call, field samples, field outside)

@@ -13,6 +13,14 @@ field op_faded_beyond_world(op_call *call, field samples, field outside);
 // Whether a sample of the call may lie past one of these edges that does not wrap.
 bool op_reaches_past(const op_call *call, bounds edges);
 
+// Where an erosion fades out, the land dams its rivers or drops away from them. So an operator that
+// follows those rivers reads such an input as a survey, which ends with the world. For `load`: the
+// first node behind a setting that fades out so, or NULL.
+bool find_fading_input(const node *self, const char *setting, const world *place,
+                       const node **found, terrain_error **error);
+// On any window of a flat world.
+field op_void_beyond_world(op_call *call, field samples);
+
 // For a field in slot 0 that has nothing to fade into. This is a `derive`, which keeps a coarse
 // field round it that gets smoother with distance, and ends level at the median of its rim.
 void op_derive_surround(op_call *call, const solution *solved);

@@ -86,3 +86,13 @@ def test_a_distance_within_a_circle_sees_a_small_shape_and_one_beyond_the_world(
     found = render(nodes, size=4096, resolution=256, options=("--window", "128,0,256,256"))
     exact = np.hypot(x + 2048 - 1900, y) - radius
     np.testing.assert_allclose(found[exact < 0.15 * radius], exact[exact < 0.15 * radius], atol=radius / 60)
+
+
+@pytest.mark.parametrize("world", [{}, {"wrap": "x"}, {"layout": "vertex"}])
+def test_a_second_erosion_finds_no_dam_across_the_rivers_that_leave(world):
+    nodes = {"hills": {"op": "noise", "basis": "simplex", "wavelength": 9000, "amplitude": 1200},
+             "first": {"op": "erode", "input": "@hills"}, "second": {"op": "erode", "input": "@first"}}
+    first, flow, second = (render(nodes, name, (17600, 14000), (128, 102), **world)
+                           for name in ("@first", "@first.flow", "@second"))
+    assert np.median((second - first)[flow > 2e7]) < 0.1 * first.std()
+    assert np.isfinite(second).all()

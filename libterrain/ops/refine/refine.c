@@ -5,6 +5,7 @@
 #include "launchers/refine/floors.h"
 #include "launchers/refine/ground.h"
 #include "launchers/refine/weathering.h"
+#include "ops/beyond.h"
 #include "ops/refine/doubling.h"
 #include "ops/refine/start.h"
 #include "ops/refine/weathering.h"
@@ -52,6 +53,8 @@ typedef struct {
     refine_start start;
     // NULL for the built-in weights.
     unsigned char *weights;
+    // An erosion whose floors end with the world, or NULL.
+    const node *fading;
 } refinement;
 
 #define STYLES OP_CHOICES("auto", "glaciated", "steep", "dry", "rolling")
@@ -167,7 +170,7 @@ static void run_first_level(op_call *call)
     int side = data->start.is_raster ? 1 : SAMPLES_PER_CELL;
     field samples = op_input_on(call, broad_input(call), samples_of(area, side));
     if (!data->start.is_raster) {
-        give_floors(call, samples);
+        give_floors(call, data->fading ? op_void_beyond_world(call, samples) : samples);
     }
     field heights = op_scratch(call, area);
     launch_average_blocks(call, weighing(each_cell(area), 4 * side * side), heights, samples,
@@ -331,8 +334,10 @@ static bool load(node *self, const node_loader *loader, terrain_error **error)
     if (!data) {
         return fail_no_memory(error);
     }
-    if (node_value_of(self, "weights")->given &&
-        !(data->weights = weights_read(self, loader, error))) {
+    const char *broad = node_value_of(self, "eroded")->link.node ? "eroded" : "input";
+    if (!find_fading_input(self, broad, loader->world, &data->fading, error) ||
+        (node_value_of(self, "weights")->given &&
+         !(data->weights = weights_read(self, loader, error)))) {
         unload(data);
         return false;
     }

@@ -2,6 +2,7 @@
 // lattice.
 #include "launchers/erosion/fluvial/ports.h"
 #include "launchers/hydrology/flow.h"
+#include "ops/beyond.h"
 #include "ops/erosion/fluvial/circle.h"
 #include "ops/erosion/fluvial/courses.h"
 #include "ops/erosion/fluvial/drain.h"
@@ -73,6 +74,14 @@ typedef struct {
     field input, rain;
 } erosion;
 
+static bool load(node *self, const node_loader *loader, terrain_error **error)
+{
+    const node *fading;
+    bool ok = find_fading_input(self, "input", loader->world, &fading, error);
+    self->data = (void *)fading;
+    return ok && heed_source(self, loader, error);
+}
+
 static erosion_level open_level(erosion *run, window cells, int depth)
 {
     op_call *call = run->call;
@@ -85,6 +94,7 @@ static erosion_level open_level(erosion *run, window cells, int depth)
     run->rain = level.rain = inherits_rain ? op_resample_mended(call, run->rain, OP_LINEAR, area)
                                            : op_input_on(call, "rain", area);
     run->input = op_input_on(call, "input", area);
+    run->input = call->node->data ? op_void_beyond_world(call, run->input) : run->input;
     level_lay_ground(&level, run->input, op_input_on(call, "uplift", area), cells);
     level_find_courses(&level, run->courses);
     return level;
@@ -236,7 +246,7 @@ const op op_erode = {
     .revision = 2,
     OP_SETTINGS(settings),
     OP_PORTS(ports),
-    .load = heed_source,
+    .load = load,
     .solved_window = solved_window,
     .solve = solve,
     .solve_map = solve_map,

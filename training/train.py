@@ -33,7 +33,8 @@ class Trainer:
     def __init__(self, crops: Crops, eroded: Tensor, batch: int) -> None:
         device = crops.fine.device
         self.crops, self.eroded = crops, eroded
-        self.any_land = torch.cat((F.avg_pool2d(eroded, 2), crops.coarse[torch.randint(len(crops.coarse), (len(eroded),))]))
+        surveyed = crops.coarse[torch.randint(len(crops.coarse), (len(eroded),))]
+        self.any_land = torch.cat((F.avg_pool2d(eroded, 2), surveyed))
         sixth = (batch + 1) // 6
         self.parts = Batch(sixth, sixth, batch - 3 * sixth, sixth)
         self.echoes = Echoes(crops.draw(self.parts))

@@ -2,9 +2,9 @@
 
 import json
 import shutil
-import struct
 import subprocess
 import zlib
+from struct import pack
 from xml.etree import ElementTree
 
 import numpy as np
@@ -91,8 +91,8 @@ def test_a_project_and_a_bake_keep_their_land(project):
 def test_weights_of_format_1_load(tmp_path):
     """All zero, since a real file is too large to keep for each release."""
     count = 803_712
-    body = b"TRREFINE" + struct.pack("<III", 1, count, 8000) + bytes(count // 16 * 18)
-    (tmp_path / "own.weights").write_bytes(body + struct.pack("<I", zlib.crc32(body)))
+    body = b"TRREFINE" + pack("<III", 1, count, 8000) + bytes(count // 16 * 18)
+    (tmp_path / "own.weights").write_bytes(body + pack("<I", zlib.crc32(body)))
     document = graph({"hills": {"op": "noise"}, "fine": {"op": "refine", "input": "@hills", "weights": "own.weights"}})
     done = terrainc("-", "--format", "f32", "-o", "-", input=json.dumps(document).encode(), cwd=tmp_path)
     assert np.frombuffer(done.stdout, "<f4").std() > 1

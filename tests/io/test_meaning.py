@@ -1,6 +1,7 @@
 """A file means what GDAL says that it means: units, scales, masks, sidecars and rotation."""
 
 import json
+import re
 import subprocess
 
 import numpy as np
@@ -245,3 +246,14 @@ def test_the_highest_code_under_a_mask_is_exported_as_a_height(tmp_path, name, p
     bands[1, 0] = 0
     built(tmp_path, save(tmp_path / name, dataset(bands), f"-colorinterp gray,alpha -co {placing}=YES"))
     np.testing.assert_array_equal(gdal_reads(tmp_path / "built.tif"), np.where(bands[1], bands[0], np.nan))
+
+
+def test_a_system_with_the_code_of_another_kind_crashes_nothing(tmp_path):
+    path = save(tmp_path / "dem.asc", dataset(hills(), (3, 1e-3, 0, 42, 0, -1e-3), "EPSG:4326"))
+    warped = tmp_path / "warped.vrt"
+    gdal.Warp(str(warped), str(path), dstSRS="EPSG:32631")
+    mislabelled = reference("EPSG:4326").ExportToWkt().replace('"4326"', '"4978"')
+    warped.write_text(re.sub("(?<=<SourceSRS>)[^<]+", mislabelled, warped.read_text()))
+    assert_refused(warped, "coordinate system")
+    path.with_suffix(".prj").write_text(mislabelled)
+    assert b"holds no coordinate system" in run(path, world={"crop_degrees": [3.01, 41.98, 3.03, 41.99]}).stderr

@@ -42,16 +42,35 @@ static bool names_a_path(const char *system)
     return false;
 }
 
+// PROJ 9.1 crashes on a system of longitude and latitude that bears the code of a geocentric one.
+static bool has_code_of_another_kind(OGRSpatialReferenceH reference)
+{
+    const char *authority =
+        gdal.OSRIsGeographic(reference) ? gdal.OSRGetAuthorityName(reference, "GEOGCS") : NULL;
+    const char *code = authority ? gdal.OSRGetAuthorityCode(reference, "GEOGCS") : NULL;
+    char urn[128];
+    if (!code ||
+        snprintf(urn, sizeof urn, "urn:ogc:def:crs:%s::%s", authority, code) >= (int)sizeof urn) {
+        return false;
+    }
+    OGRSpatialReferenceH listed = gdal.OSRNewSpatialReference(NULL);
+    bool differs =
+        gdal.OSRSetFromUserInput(listed, urn) == OGRERR_NONE && gdal.OSRIsGeocentric(listed);
+    gdal.OSRRelease(listed);
+    return differs;
+}
+
 OGRSpatialReferenceH crs_reference_parse(const char *system)
 {
     if (names_a_path(system)) {
         return NULL;
     }
     OGRSpatialReferenceH reference = gdal.OSRNewSpatialReference(NULL);
+    bool is_wkt = !is_code(system) && *system != '+';
     OGRErr outcome = is_code(system)  ? gdal.OSRSetFromUserInput(reference, system)
                      : *system == '+' ? gdal.OSRImportFromProj4(reference, system)
                                       : gdal.OSRImportFromWkt(reference, (char **)&system);
-    if (outcome != OGRERR_NONE) {
+    if (outcome != OGRERR_NONE || (is_wkt && has_code_of_another_kind(reference))) {
         gdal.OSRRelease(reference);
         return NULL;
     }

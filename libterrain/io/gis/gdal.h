@@ -44,7 +44,7 @@
     X(OSRGetAxis) \
     X(OSRGetAxesCount) X(OSRGetName) X(OSRGetLinearUnits) X(OSRGetSemiMajor) X(OSRGetSemiMinor) \
     X(OSRGetTargetLinearUnits) X(OSRImportFromESRI) X(OSRImportFromProj4) X(OSRImportFromWkt) \
-    X(OSRIsGeographic) X(OSRIsProjected) X(OSRIsSameEx) X(OSRIsVertical) \
+    X(OSRIsGeocentric) X(OSRIsGeographic) X(OSRIsProjected) X(OSRIsSameEx) X(OSRIsVertical) \
     X(OSRNewSpatialReference) X(OSRRelease) X(OSRSetAxisMappingStrategy) X(OSRSetFromUserInput) \
     X(OSRSetPROJEnableNetwork) X(OSRStripVertical) X(VSIAllocFilesystemPluginCallbacksStruct) \
     X(VSICloseDir) X(VSIFCloseL) X(VSIFEofL) X(VSIFOpenL) X(VSIFReadL) X(VSIFSeekL) X(VSIFTellL) \

@@ -117,6 +117,7 @@ configure(cmake/IlmThreadConfig.h.in IlmThreadConfig.h)
 configure(cmake/OpenEXRConfigInternal.h.in OpenEXRConfigInternal.h)
 # Without Imath's version in here, it converts half floats by itself.
 file(CONFIGURE OUTPUT ImathConfig.h CONTENT "")
+install(FILES "${PROJECT_BINARY_DIR}/ImathConfig.h" DESTINATION include)
 library(OpenEXRCore STATIC OpenEXR FOLDER src/lib/OpenEXRCore HEADERS openexr*.h
         FILES *.c "${deflate}/lib/*.c" "${deflate}/lib/x86/*.c" EXCEPT debug gzip crc32)
 target_include_directories(OpenEXRCore PRIVATE "${deflate}")

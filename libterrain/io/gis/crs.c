@@ -42,11 +42,12 @@ static bool names_a_path(const char *system)
     return false;
 }
 
-// PROJ 9.1 crashes on a system of longitude and latitude that bears the code of a geocentric one.
+// PROJ 9.1 crashes on a system of longitude and latitude that bears the code of a geocentric one,
+// also if it is only the base of a projection.
 static bool has_code_of_another_kind(OGRSpatialReferenceH reference)
 {
-    const char *authority =
-        gdal.OSRIsGeographic(reference) ? gdal.OSRGetAuthorityName(reference, "GEOGCS") : NULL;
+    bool has_degrees = gdal.OSRIsGeographic(reference) || gdal.OSRIsProjected(reference);
+    const char *authority = has_degrees ? gdal.OSRGetAuthorityName(reference, "GEOGCS") : NULL;
     const char *code = authority ? gdal.OSRGetAuthorityCode(reference, "GEOGCS") : NULL;
     char urn[128];
     if (!code ||

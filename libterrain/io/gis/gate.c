@@ -1,8 +1,8 @@
 #include "io/gis/gate.h"
 
 #include "base/os/threads.h"
+#include "io/gis/prefix.h"
 #include "io/gis/sql_guard.h"
-#include "io/gis/zip.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -95,34 +95,16 @@ static void *on_open(void *user, const char *name, const char *access)
     if (!file || !input_check_unchanged(file, NULL)) {
         return NULL;
     }
-    char *path =
-        file->member ? zip_member_path(file->path, file->member) : path_resolve(file->path);
+    if (file->member) {
+        return zip_open_member(file->path, file->member);
+    }
+    char *path = path_resolve(file->path);
     if (!path) {
         fail_reading(NULL, NULL);
     }
     VSILFILE *stream = path ? gdal.VSIFOpenL(path, "rb") : NULL;
     free(path);
     return stream;
-}
-
-static vsi_l_offset on_tell(void *stream)
-{
-    return gdal.VSIFTellL(stream);
-}
-
-static int on_seek(void *stream, vsi_l_offset offset, int from)
-{
-    return gdal.VSIFSeekL(stream, offset, from);
-}
-
-static size_t on_read(void *stream, void *bytes, size_t size, size_t count)
-{
-    return gdal.VSIFReadL(bytes, size, count, stream);
-}
-
-static int on_eof(void *stream)
-{
-    return gdal.VSIFEofL(stream);
 }
 
 static int on_close(void *stream)
@@ -132,16 +114,7 @@ static int on_close(void *stream)
 
 static void install(void)
 {
-    VSIFilesystemPluginCallbacksStruct *calls = gdal.VSIAllocFilesystemPluginCallbacksStruct();
-    calls->stat = on_stat;
-    calls->open = on_open;
-    calls->tell = on_tell;
-    calls->seek = on_seek;
-    calls->read = on_read;
-    calls->eof = on_eof;
-    calls->close = on_close;
-    gdal.VSIInstallPluginHandler(GATE_PREFIX, calls);
-    gdal.VSIFreeFilesystemPluginCallbacksStruct(calls);
+    gdal_install_prefix(GATE_PREFIX, on_stat, on_open, on_close);
     sql_guard_install();
 }
 

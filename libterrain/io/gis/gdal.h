@@ -50,7 +50,7 @@
     X(VSICloseDir) X(VSIFCloseL) X(VSIFEofL) X(VSIFOpenL) X(VSIFReadL) X(VSIFSeekL) X(VSIFTellL) \
     X(VSIFileFromMemBuffer) X(VSIFree) X(VSIFreeFilesystemPluginCallbacksStruct) \
     X(VSIGetMemFileBuffer) X(VSIGetNextDirEntry) X(VSIInstallPluginHandler) X(VSIOpenDir) \
-    X(VSIUnlink)
+    X(VSIStatExL) X(VSIUnlink)
 // clang-format on
 
 // Filled in by the first gdal_enter() that succeeds.
@@ -70,6 +70,8 @@ typedef struct gdal_visit {
     char failure[256];
     // It has passed over a tag of a GeoTIFF that lies beyond the file's end.
     bool lost_tag;
+    // Streams on a zip archive that GDAL has opened since zip_open_member() began.
+    VSILFILE *archives[4];
     // PROJ has found no database, or that of another version.
     bool lacks_database;
     // Its own memory, or ours as memory_shortages() counted when the visit began.

@@ -11,6 +11,3 @@ bool zip_list(const char *path, zip_member_found *found, void *user, terrain_err
 
 // Up to `count` bytes from the start; returns how many there were.
 size_t zip_read(const char *path, const char *member, void *bytes, size_t count);
-
-// GDAL's own name for a member, from malloc(), or NULL.
-char *zip_member_path(const char *archive, const char *member);
